@@ -1,0 +1,1 @@
+"""Synthetic customer files to try the workbench on."""

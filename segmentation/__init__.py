@@ -1,0 +1,1 @@
+"""Customer segmentation that says whether the segments are real."""

@@ -1,0 +1,1 @@
+"""Matrix to segments: k-means and the other methods."""

@@ -1,0 +1,1 @@
+"""The checks that say whether segments are real, and the verdict drawn from them."""

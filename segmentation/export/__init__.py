@@ -1,0 +1,1 @@
+"""Segments to the files that an analyst takes away."""

@@ -1,0 +1,161 @@
+"""Every choice that an analyst can make. Saved as settings.json, it repeats an analysis exactly."""
+
+from __future__ import annotations
+
+from datetime import date as Day
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from segmentation.errors import InputError
+
+Scaling = Literal["raw", "zscore", "robust", "range", "log"]
+Method = Literal["kmeans", "ward", "single", "dbscan", "hdbscan", "mixture"]
+Role = Literal["id", "input", "descriptor", "outcome", "ignored"]
+
+MOST_SEGMENTS = 50
+MOST_RESTARTS = 1000
+
+
+class Declared(BaseModel):
+    """Frozen data that is saved as JSON, and whose faults are told in plain words."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise InputError(_explain(error)) from None
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        try:
+            return cls.model_validate_json(text)
+        except ValidationError as error:
+            raise InputError(f"This is not a usable {cls.__name__.lower()} file. {_explain(error)}") from None
+
+    def but(self, **changes: Any) -> Self:
+        """A checked copy with some values changed."""
+        return self.of(**{**dict(self), **changes})
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=2) + "\n"
+
+
+def _explain(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    place = ".".join(map(str, fault["loc"]))
+    if not place:
+        return f"{fault['msg']}."
+    received = "" if fault["type"] in ("missing", "extra_forbidden") else f", but got {fault['input']!r:.80}"
+    return f"{place}: {fault['msg']}{received}."
+
+
+class Reading(Declared):
+    """How to read the file. None leaves the decision to the reader."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: Annotated[str, Field(min_length=1, max_length=1)] | None = None
+    header_row: Annotated[int, Field(ge=0)] | None = None  # counted from 1; 0 says that there is no header
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    types: dict[str, Literal["number", "date", "text"]] = {}
+
+
+class Orders(Declared):
+    """How an order log becomes one row a customer. None takes the proposal."""
+
+    customer: str | None = None
+    date: str | None = None
+    order: str | None = None
+    amount: str | None = None
+    quantity: str | None = None
+    price: str | None = None
+    category: str | None = None
+    end: Day | None = None
+    window_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+    holdout_days: Annotated[int, Field(ge=0, le=36_500)] | None = None
+
+
+class Filter(Declared):
+    """A condition that a row must meet to stay in the analysis."""
+
+    column: str
+    test: Literal["is", "is_not", "contains", "lacks", "<", "<=", ">", ">=", "filled"]
+    values: tuple[float | str, ...] = ()
+    on: Literal["customers", "lines"] = "customers"
+
+
+class Sum(Declared):
+    kind: Literal["sum"] = "sum"
+    name: str
+    columns: Annotated[tuple[str, ...], Field(min_length=1)]
+
+
+class Ratio(Declared):
+    kind: Literal["ratio"] = "ratio"
+    name: str
+    numerator: str
+    denominator: str
+
+
+class Shares(Declared):
+    """Adds "<column> share" for each column: its part of the columns' total."""
+
+    kind: Literal["shares"] = "shares"
+    columns: Annotated[tuple[str, ...], Field(min_length=2)]
+
+
+class Since(Declared):
+    """The time from a date, or from a year such as a year of birth, to a reference date."""
+
+    kind: Literal["since"] = "since"
+    name: str
+    column: str
+    unit: Literal["years", "days"] = "years"
+    until: Day | None = None
+
+
+class Merge(Declared):
+    """Renames some of a column's categories to one."""
+
+    kind: Literal["merge"] = "merge"
+    column: str
+    categories: Annotated[tuple[str, ...], Field(min_length=1)]
+    into: str
+
+
+Derived = Annotated[Sum | Ratio | Shares | Since | Merge, Field(discriminator="kind")]
+
+
+class Settings(Declared):
+    """The whole analysis, in the order that the choices are used."""
+
+    format_version: Literal[1] = 1
+    reading: Reading = Reading()
+
+    orders: Orders | None = None
+    derived: tuple[Derived, ...] = ()
+    filters: tuple[Filter, ...] = ()
+    columns: tuple[str, ...] | None = None
+    roles: dict[str, Role] = {}
+    outcome: str | None = None
+    reference_date: Day | None = None
+
+    scaling: Scaling | None = None
+    weights: dict[str, Annotated[float, Field(gt=0, le=1000)]] = {}
+    blanks: Literal["fill", "leave_out"] = "fill"
+    outliers: Literal["set_aside", "keep"] = "set_aside"
+
+    max_k: Annotated[int, Field(ge=2, le=MOST_SEGMENTS)] = 10
+    restarts: Annotated[int, Field(ge=1, le=MOST_RESTARTS)] = 50
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+
+    method: Method = "kmeans"
+    k: Annotated[int, Field(ge=1, le=MOST_SEGMENTS)] | None = None
+    reason: str = ""
+    compare: str | None = None
+    names: dict[int, str] = {}

@@ -1,0 +1,1 @@
+"""Spreads independent jobs over the cores, and reports progress."""
