@@ -1,1 +1,76 @@
-"""Spreads independent jobs over the cores, and reports progress."""
+"""Spreads independent jobs over the cores, and tells whoever is watching how far they are."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+Watcher = Callable[[str, float], object]
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Calls `watcher(task, share_done)` on this thread as work advances. If it raises, the work is abandoned."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def report(task: str, share_done: float = 0.0) -> None:
+    if watcher := _watcher.get():
+        watcher(task, share_done)
+
+
+def threads() -> int:
+    return int(os.environ.get("SEGMENTATION_THREADS", 0)) or os.cpu_count() or 1
+
+
+def spread(task: str, do: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+    """Results in the jobs' order. A job draws from its own seed, so the thread count changes nothing."""
+    report(task)
+    with _one_blas_thread, ThreadPoolExecutor(threads()) as pool:
+        futures = [pool.submit(do, job) for job in jobs]
+        try:
+            for done, future in enumerate(futures, 1):
+                future.result()
+                report(task, done / len(futures))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return [future.result() for future in futures]
+
+
+class _OneBlasThread:
+    """BLAS threads would fight ours for the cores. The limit is process-wide, so the last caller out lifts it."""
+
+    def __init__(self) -> None:
+        self._lock, self._callers, self._limit = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._callers == 0:
+                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            self._callers += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if self._callers == 0:
+                self._limit.close()
+
+
+_libraries = cache(ThreadpoolController)
+_one_blas_thread = _OneBlasThread()

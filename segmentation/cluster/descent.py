@@ -1,0 +1,123 @@
+"""One k-means run after another, compiled: seeds, Lloyd's passes, then Hartigan's single-row moves."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from segmentation.cluster.kernels import gather_border, hartigan_pass, lloyd_pass, seed, within_squares
+from segmentation.cluster.lanes import LANES
+from segmentation.cluster.tiles import inlined, kernel
+
+# Late passes move only rows near a border. Once fewer than 1 row in 100 moves, passes run on about the
+# nearest eighth alone until that settles; a pass over every row then has the last word.
+_CALM = 100
+_BORDER_SHARE = 8
+_BORDER_PAYS_FROM_TILES = 32
+# float32 ties can cycle. Far above what convergence takes; the chosen fit is finished in float64 regardless.
+_MOST_PASSES = 2000
+# Single-row moves gain little on many rows, so a run more than 100 / rows behind the best cannot catch up.
+_CATCH_UP_ROWS = 100
+
+
+@kernel
+def run_starts(
+    values: np.ndarray, weights: np.ndarray, starts: np.ndarray, kept: int, draws: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Completes each start's centres after its first `kept`, and descends from them in place.
+
+    Returns each run's WCSS, and the labels of the best.
+    """
+    tiles, columns, k = len(values), values.shape[1], starts.shape[1]
+    room = tiles // 4 + 1
+    labels, margins = np.empty((tiles + 1) * LANES, np.float32), np.empty(tiles * LANES, np.float32)
+    border = (
+        np.zeros((room, columns, LANES), np.float32),
+        np.empty(room * LANES, np.float32),
+        np.empty((room + 1) * LANES, np.float32),
+        np.empty(room * LANES, np.int64),
+    )
+    sums, counts, point = np.empty((k, columns)), np.empty(k), np.empty((1, columns))
+    wcss, best_labels, least = np.empty(len(starts)), np.empty(tiles * LANES, np.int8), np.inf
+    for run in range(len(starts)):
+        centres = starts[run]
+        if kept < k:
+            seed(values, weights, draws[run], centres, kept, margins)
+        labels[:] = -1
+        sums[:] = 0
+        counts[:] = 0
+        for single_rows in (False, True):
+            _converge(single_rows, values, weights, labels, margins, sums, counts, centres, point, border)
+            wcss[run] = within_squares(values, weights, centres)
+            if wcss[run] > least * (1 + _CATCH_UP_ROWS / (tiles * LANES)):
+                break
+        if wcss[run] < least:
+            least = wcss[run]
+            for row in range(len(best_labels)):
+                best_labels[row] = labels[row]
+    return wcss, best_labels
+
+
+@inlined
+def _converge(
+    single_rows: bool,
+    values: np.ndarray,
+    weights: np.ndarray,
+    labels: np.ndarray,
+    margins: np.ndarray,
+    sums: np.ndarray,
+    counts: np.ndarray,
+    centres: np.ndarray,
+    point: np.ndarray,
+    border: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+) -> None:
+    border_values, border_weights, border_labels, border_rows = border
+    tiles = len(values)
+    for _ in range(_MOST_PASSES):
+        moved = _pass(single_rows, values, weights, tiles, labels, margins, sums, counts, centres, point)
+        if moved == 0:
+            return
+        if tiles < _BORDER_PAYS_FROM_TILES or moved * _CALM > tiles * LANES:
+            continue
+        within = _border_margin(margins)
+        taken = gather_border(
+            values, weights, labels, margins, within, border_values, border_weights, border_labels, border_rows
+        )
+        near = -(-taken // LANES)
+        for _ in range(_MOST_PASSES):
+            if not _pass(
+                single_rows, border_values, border_weights, near, border_labels, margins, sums, counts, centres, point
+            ):
+                break
+        for i in range(taken):
+            labels[border_rows[i]] = border_labels[i]
+
+
+@inlined
+def _pass(
+    single_rows: bool,
+    values: np.ndarray,
+    weights: np.ndarray,
+    tiles: int,
+    labels: np.ndarray,
+    margins: np.ndarray,
+    sums: np.ndarray,
+    counts: np.ndarray,
+    centres: np.ndarray,
+    point: np.ndarray,
+) -> int:
+    if single_rows:
+        return hartigan_pass(values, weights, tiles, labels, margins, sums, counts, centres, point)
+    return lloyd_pass(values, weights, tiles, labels, margins, sums, counts, centres)
+
+
+@inlined
+def _border_margin(margins: np.ndarray) -> float:
+    """About the margin that an eighth of the rows fall under: the mean minimum of a few sets of seven."""
+    sets, size = 24, _BORDER_SHARE - 1
+    stride, mean = len(margins) // (sets * size), 0.0
+    for first in range(sets):
+        least = np.inf
+        for i in range(size):
+            least = min(least, margins[(first + i * sets) * stride])
+        mean += least / sets
+    return mean
