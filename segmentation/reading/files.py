@@ -1,0 +1,103 @@
+"""From a path or bytes to a Sheet. The content decides the format, since extensions often lie."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from segmentation.errors import InputError
+from segmentation.reading import limits
+from segmentation.reading.columns import type_columns
+from segmentation.reading.delimited import read_delimited
+from segmentation.reading.parquet import read_parquet
+from segmentation.reading.sheet import Grid, Sheet
+from segmentation.reading.workbook import check_extent, read_workbook
+from segmentation.settings import Reading
+from segmentation.wording import count
+
+GZIP, ZIP, OLD_EXCEL, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
+UNPACKING_FAULTS = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
+UNPACKING_STEP = 1 << 24
+
+
+def read_table(source: str | Path | bytes, **reading_options: Any) -> pd.DataFrame:
+    """The file's table, with numbers as numbers and dates as dates. The options are the fields of `Reading`."""
+    return read_file(source, Reading.of(**reading_options)).frame
+
+
+def read_file(source: str | Path | bytes, reading: Reading = Reading(), name: str = "") -> Sheet:  # noqa: B008
+    """Read a CSV, TSV, gzip, zip, Excel or Parquet file, and say how it was read."""
+    grid = _grid(source if isinstance(source, bytes) else _load(Path(source)), reading)
+    typed = type_columns(grid, reading)
+    pa.default_memory_pool().release_unused()
+    separator = grid.decided.separator
+    return Sheet(
+        name=name or ("" if isinstance(source, bytes) else Path(source).name),
+        frame=typed.frame,
+        separator=separator or ",",
+        decimal=(separator and typed.decided.decimal) or ".",
+        decided=typed.decided,
+        sheets=grid.sheets,
+        notes=grid.notes + typed.notes,
+        questions=typed.questions,
+        _cells=grid.cells,
+    )
+
+
+def _load(path: Path) -> bytes:
+    try:
+        limits.check_bytes(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        cause = "it is a folder" if path.is_dir() else error.strerror
+        raise InputError(f"Cannot open {path}: {cause}. Check the path, and that the file can be read.") from None
+
+
+def _grid(data: bytes, reading: Reading) -> Grid:
+    limits.check_bytes(len(data))
+    try:
+        if data.startswith(GZIP):
+            data = _gunzip(data)
+        if data.startswith(ZIP):
+            data = _unzip(data)
+    except InputError:
+        raise
+    except UNPACKING_FAULTS:
+        raise InputError(
+            "The file is damaged, cut short or locked with a password, so it cannot be unpacked. "
+            "Download or export it again."
+        ) from None
+    if data.startswith((ZIP, OLD_EXCEL)):
+        return read_workbook(data, reading)
+    if data.startswith(PARQUET):
+        return read_parquet(data)
+    return read_delimited(data, reading)
+
+
+def _gunzip(data: bytes) -> bytes:
+    """Unpacked in steps, because the size that a gzip file states wraps round at 4 GB."""
+    unpacked = io.BytesIO()
+    with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+        while unpacked.write(stream.read(UNPACKING_STEP)):
+            limits.check_bytes(unpacked.tell())
+    return unpacked.getvalue()
+
+
+def _unzip(data: bytes) -> bytes:
+    """A workbook as it is, or the one file in an archive."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.check_bytes(sum(entry.file_size for entry in archive.infolist()))
+        names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX")]
+        if {"[Content_Types].xml", "mimetype"} & set(names):
+            check_extent(archive)
+            return data
+        if len(names) == 1 and not (inner := archive.read(names[0])).startswith(ZIP):
+            return inner
+    raise InputError(f"This is a zip archive of {count(len(names), 'file')}, not a table. Unpack it and choose one.")

@@ -1,0 +1,77 @@
+"""Numbers as they are typed: 1,234.50, 1.234,50 €, (45), 12%. Cells arrive trimmed."""
+
+from __future__ import annotations
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+CURRENCY = (
+    r"(?:R|US|A|AU|C|CA|NZ|HK|S|MX)?\$|[€£¥₹₩₽₺₪₫฿₱₦]|zł|Kč|kr\.?|Rs\.?|Ft|"
+    "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|ZAR"
+)
+SPACE = "[ \u00a0\u202f\u2009]"
+MINUS = "-\u2212\u2013"
+# Leading zeros, more digits than a float holds, or a phone number: arithmetic would change these.
+IDENTIFIER = r"^(?:0\d+|\d{16,}|\+\d{10,})$"
+
+
+def pattern(mark: str) -> str:
+    """A number with this decimal mark, in a syntax that Python and Arrow share."""
+    point, group = (r"\.", ",") if mark == "." else (",", r"\.")
+    # Groups of two before the last group of three are India's lakhs and crores.
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:(?:{group}|{SPACE}|['’])\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
+    digits = rf"(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
+    before, after = rf"(?:(?:{CURRENCY}){SPACE}*)", rf"(?:{SPACE}*(?:{CURRENCY}|%))"
+    sign = f"[{MINUS}+]"
+    return (
+        rf"(?:(?:{sign}{SPACE}?{before}?|{before}{sign}?)?{digits}{after}?"
+        rf"|{before}?{digits}[{MINUS}]{after}?|{before}?\({before}?{digits}{after}?\){after}?)"
+    )
+
+
+def parse_plain(texts: pa.ChunkedArray) -> np.ndarray | None:
+    """The values if every cell is a bare number with a decimal point, as in a clean file."""
+    try:
+        texts.slice(0, 50).cast(pa.float64())  # a cast that fails is slow, so fail on a few
+        return texts.cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+
+
+def parse(texts: pa.ChunkedArray, mark: str) -> np.ndarray:
+    """Each cell's value, or NaN where it is not a number with this decimal mark."""
+    valid = pc.match_substring_regex(texts, f"^{pattern(mark)}$").fill_null(False)
+    found = texts.filter(valid)
+    bare = pc.replace_substring(found, "," if mark == "." else ".", "")
+    bare = pc.replace_substring(bare, ",", ".") if mark == "," else bare
+    parsed = parse_plain(bare)
+    if parsed is None:
+        negative = pc.match_substring_regex(found, rf"\(|(?:^|[^eE])[{MINUS}]").to_numpy()
+        digits = pc.replace_substring_regex(bare, rf"{CURRENCY}|{SPACE}|['’()%]", "")
+        parsed = pc.utf8_trim(digits, MINUS + "+").cast(pa.float64()).to_numpy() * np.where(negative, -1, 1)
+    values = np.full(len(texts), np.nan)
+    values[valid.to_numpy()] = parsed
+    return values
+
+
+def has_identifiers(texts: pa.ChunkedArray) -> bool:
+    length = pc.binary_length(texts)
+    suspect = pc.or_(pc.greater(length, 10), pc.and_(pc.starts_with(texts, "0"), pc.greater(length, 1)))
+    return matches_any(texts.filter(suspect), IDENTIFIER)
+
+
+def matches_any(texts: pa.ChunkedArray, regex: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(texts, regex)).as_py())
+
+
+def hinted_mark(texts: pa.ChunkedArray) -> str | None:
+    """The decimal mark of a column in which every mark is followed by exactly three digits, if its style tells."""
+    if matches_any(texts, r"^[-(]?[$£]\s*-?\d+,\d"):
+        return "."
+    # A format that writes 950 without decimals would not pad 1,230 with a zero, so that comma groups thousands.
+    if matches_any(texts, r"^\D*[1-9]\d\d\D*$"):
+        for group, mark in ((",", "."), (r"\.", ",")):
+            if matches_any(texts, rf"{group}\d\d0"):
+                return mark
+    return None

@@ -1,0 +1,53 @@
+"""Parquet files, whose columns come with their names and types."""
+
+import pyarrow as pa
+
+from segmentation.errors import InputError
+from segmentation.reading import limits
+from segmentation.reading.layout import NO_ROWS, name_columns
+from segmentation.reading.sheet import Grid
+from segmentation.settings import Reading
+
+
+def read_parquet(data: bytes) -> Grid:
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(pa.BufferReader(data))
+        limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
+        limits.check_bytes(sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
+        table = file.read()
+        table.validate(full=True)
+        # pandas saves its row numbers under this name after a filter; they are not the user's data.
+        kept = [i for i, name in enumerate(table.column_names) if not _is_row_number(name, table.column(i))]
+        names, notes = name_columns([table.column_names[i] for i in kept])
+        table = pa.table([_plain(table.column(i)) for i in kept], names=names)
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, OverflowError):
+        raise InputError("This Parquet file is damaged or cut short. Download or export it again.") from None
+    if not table.num_rows:
+        raise InputError(NO_ROWS)
+    return Grid(table, Reading(), tuple(notes))
+
+
+def _is_row_number(name: str, column: pa.ChunkedArray) -> bool:
+    return name == "__index_level_0__" and pa.types.is_integer(column.type)
+
+
+def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The column as floats, integers, timestamps without a zone, dates or text."""
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        return _plain(column.cast(kind.value_type))
+    if pa.types.is_timestamp(kind):
+        return pa.chunked_array([pa.array(column.to_pandas().dt.tz_localize(None))])
+    if pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_date(kind):
+        return column
+    if pa.types.is_decimal(kind):
+        return column.cast(pa.large_string() if kind.scale == 0 else pa.float64())
+    try:
+        return column.cast(pa.large_string())
+    except pa.ArrowException:  # lists, records and raw bytes
+        texts = [None if value is None else str(value) for value in column.to_pylist()]
+        return pa.chunked_array([texts], pa.large_string())

@@ -1,0 +1,181 @@
+"""The ways in which one column's cells can be read, judged by that column alone."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from segmentation.reading import blanks, dates, numbers
+from segmentation.wording import count, listing
+
+SAMPLE = 300  # cells, spread over the column, that tell whether it is worth parsing at all
+MOST_WORDS = 0.2  # of the cells: "not given" among numbers is a blank, but more words than this make a category
+MOST_GARBLED = 0.02  # of the cells: "5+" or "10-20" hold information, so few may be dropped as typing slips
+CODE = r"^(?:[A-Z]+[-_]?\d{3,}[A-Za-z]*|\d{4,}[-_]?[A-Za-z]{1,2})$"  # C536379, 85123A
+INFINITY = r"(?i)^[-+]?(?:inf|infinity|∞)$"
+THREE_DECIMALS = r"^[-+]?(?:[1-9]\d{0,2}\.\d{3}|\d+)$"
+DATE_NAME = re.compile(r"(?<!to.)(?<![a-z])(?:date|dt|dob|datum|fecha)(?![a-z])")  # but not "spend to date"
+EXACT_INTEGERS = 1e15
+
+
+@dataclass(frozen=True)
+class Readings:
+    """A column's values under each decimal mark or date order that fits it best."""
+
+    kind: str
+    values: dict[str, np.ndarray] = field(default_factory=dict)  # under "" if the mark or order makes no difference
+    texts: pa.ChunkedArray | None = None  # the cells that the values belong to
+    rows: np.ndarray | None = None  # each row's place among those cells, where they are the distinct ones
+    hint: str | None = None  # the reading that the column's style points to
+    notes: tuple[str, ...] = ()
+
+
+def read_column(name: str, cells: pa.ChunkedArray, stored: pa.ChunkedArray | None, wanted: str | None) -> Readings:
+    if wanted == "text" or (cells.null_count == len(cells) and not wanted):
+        return Readings("text")
+    if pa.types.is_temporal(cells.type) and wanted != "number":
+        return Readings("date", {"": cells.cast(pa.timestamp("us"), safe=False).to_numpy()})
+    if pa.types.is_floating(cells.type):
+        found = Readings("number", {"": cells.cast(pa.float64()).to_numpy()})
+    elif pa.types.is_integer(cells.type):
+        values = cells.cast(pa.float64(), safe=False).to_numpy()
+        is_id = not wanted and (np.abs(values) >= EXACT_INTEGERS).any()
+        found = Readings("text") if is_id else Readings("number", {"": values})
+    else:
+        texts = cells.cast(pa.string()) if pa.types.is_temporal(cells.type) else cells
+        found = _read_clean(texts, stored, wanted) or _read_messy(name, texts, stored, wanted)
+    return _as_dates(name, found, wanted) if found.kind == "number" and wanted != "number" else found
+
+
+def as_text(cells: pa.ChunkedArray) -> pd.Series:
+    texts = pc.utf8_trim_whitespace(cells.cast(pa.large_string()))
+    blank = pc.is_in(texts, pa.array(blanks.ALWAYS, pa.large_string()))
+    texts = pc.if_else(blank, None, texts) if pc.any(blank).as_py() else texts
+    # macOS stores an accent apart from its letter, which would make two categories of one.
+    return _normalize(texts, r"\p{Mn}", "NFC").to_pandas()
+
+
+def _normalize(texts: pa.ChunkedArray, telltale: str, form: str) -> pa.ChunkedArray:
+    if not numbers.matches_any(texts.filter(pc.invert(pc.string_is_ascii(texts))), telltale):
+        return texts
+    changed = [text and unicodedata.normalize(form, text) for text in texts.to_pylist()]  # type: ignore[arg-type]
+    return pa.chunked_array([changed], texts.type)
+
+
+def _read_clean(texts: pa.ChunkedArray, stored: pa.ChunkedArray | None, wanted: str | None) -> Readings | None:
+    """The quick way, for a column that is all bare numbers or all ISO dates."""
+    values = numbers.parse_plain(texts)
+    if values is None:
+        days = None if wanted == "number" else dates.parse_plain(texts)
+        return None if days is None else Readings("date", {"": days})
+    if _are_whole(values):
+        if not wanted and numbers.has_identifiers(texts):
+            return Readings("text")
+        if not pc.any(pc.match_substring(texts, ".")).as_py():
+            return Readings("number", {"": values})
+    if stored is not None and stored.null_count == texts.null_count:
+        return Readings("number", {"": values})
+    for part in (texts.slice(0, SAMPLE), texts):
+        if not pc.all(pc.match_substring_regex(part, THREE_DECIMALS), min_count=0).as_py():
+            return Readings("number", {"." if numbers.matches_any(part, r"\.") else "": values})
+    return None
+
+
+def _are_whole(values: np.ndarray) -> bool:
+    return not any((np.floor(part) < part).any() for part in (values[:SAMPLE], values))
+
+
+def _read_messy(name: str, cells: pa.ChunkedArray, stored: pa.ChunkedArray | None, wanted: str | None) -> Readings:
+    filled = cells.drop_null()
+    sample = _tidy(filled.take(np.arange(0, len(filled), len(filled) // SAMPLE + 1))).drop_null()
+    numeric = pc.match_substring_regex(sample, f"^(?:{numbers.pattern('.')}|{numbers.pattern(',')})$").to_numpy().sum()
+    dated = dates.are_shaped(sample).sum()
+    if not wanted and max(numeric, dated) < len(sample) / 2:
+        return Readings("text")
+    kind = "date" if wanted != "number" and (dated > numeric or (wanted and not numeric)) else "number"
+
+    if kind == "number" and stored is not None and stored.null_count < len(stored):
+        distinct, rows = cells, np.arange(len(cells))
+    else:
+        coded = cells.cast(pa.large_string()).combine_chunks().dictionary_encode(null_encoding="encode")
+        distinct, rows, stored = pa.chunked_array([coded.dictionary]), coded.indices.to_numpy(), None
+    texts, weights = _tidy(distinct), np.bincount(rows)
+    ways = dates.parse(texts) if kind == "date" else _parse_numbers(texts, stored)
+    readable = {way: weights[~pd.isna(values)].sum() for way, values in ways.items()}
+    if kind == "date" and readable["ymd"] <= max(readable["dmy"], readable["mdy"]):
+        year_last = numbers.matches_any(texts, r"^\d+[/.]")  # only with dashes is 24-04-03 a likely way to write
+        readable["ymd"] -= year_last
+    best = {way: values for way, values in ways.items() if readable[way] == max(readable.values())}
+    first = next(iter(best.values()))
+
+    lost = pd.isna(first) & texts.is_valid().to_numpy()
+    notes: tuple[str, ...] = ()
+    if not wanted and (not max(readable.values()) or (kind == "number" and _is_id(texts, first))):
+        return Readings("text")
+    if lost.any():
+        odd, total = texts.filter(lost), weights[texts.is_valid().to_numpy()].sum()
+        examples = listing([f'"{text[:30]}"' for text in odd.slice(0, 3).to_pylist()])
+        what = f"{count(int(weights[lost].sum()), 'cell')} that cannot be read as a {kind}, such as {examples}"
+        garbled = weights[lost][pc.match_substring_regex(odd, r"\d").to_numpy()].sum()
+        few = weights[lost].sum() <= max(1, MOST_WORDS * total) and garbled <= max(1, MOST_GARBLED * total)
+        codes = kind == "number" and _are_whole(first) and numbers.matches_any(odd, CODE)
+        if not wanted and (codes or not few or total < 3):
+            return Readings("text", notes=(f'"{name}" is kept as text: it has {what}. Set its type to change that.',))
+        notes = (f'"{name}" has {what}. These count as blank.',)
+    if kind == "number" and len(signs := _currencies(texts.filter(~lost))) > 1:
+        notes += (f'"{name}" mixes {listing(signs)}. The amounts are read as they stand, without conversion.',)
+
+    if len(best) > 1 and _are_same(best):
+        best = {"": first}
+    dotted = "dmy" if numbers.matches_any(texts, r"^\d\d?\.") else None  # no country writes month.day.year
+    hint = None if len(best) == 1 else numbers.hinted_mark(texts) if kind == "number" else dotted
+    return Readings(kind, best, texts, rows, hint, notes)
+
+
+def _are_same(best: dict[str, np.ndarray]) -> bool:
+    first, *others = best.values()
+    return all(np.array_equal(first, values, equal_nan=True) for values in others)
+
+
+def _tidy(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Trimmed, with full-width digits made ordinary, and every spelling of a blank as null."""
+    texts = _normalize(pc.utf8_trim_whitespace(cells), r"[０-９]", "NFKC")
+    return pc.if_else(pc.is_in(pc.utf8_lower(texts), pa.array(blanks.AMONG_VALUES, texts.type)), None, texts)
+
+
+def _parse_numbers(texts: pa.ChunkedArray, stored: pa.ChunkedArray | None) -> dict[str, np.ndarray]:
+    known = np.full(len(texts), np.nan) if stored is None else stored.to_numpy().copy()
+    known[pc.match_substring_regex(texts, INFINITY).fill_null(False).to_numpy()] = np.inf
+    # Excel's accounting format shows zero as a dash beside the currency sign.
+    known[pc.match_substring_regex(texts, rf"^(?:(?:{numbers.CURRENCY}) *-|- *€)$").fill_null(False).to_numpy()] = 0
+    return {mark: np.where(np.isnan(known), numbers.parse(texts, mark), known) for mark in ".,"}
+
+
+def _is_id(texts: pa.ChunkedArray, values: np.ndarray) -> bool:
+    return _are_whole(values) and numbers.has_identifiers(texts)
+
+
+def _currencies(texts: pa.ChunkedArray) -> list[str]:
+    signs = pc.struct_field(pc.extract_regex(texts, f"(?P<sign>{numbers.CURRENCY}|%)"), "sign")
+    return sorted(signs.drop_null().unique().to_pylist())
+
+
+def _as_dates(name: str, found: Readings, wanted: str | None) -> Readings:
+    """Numbers such as 45385 and 20240403 are dates if the analyst, or both the name and the values, say so."""
+    if not wanted and not DATE_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()):
+        return found
+    values = next(iter(found.values.values()))
+    days = dates.from_numbers(values)
+    lost = np.isnat(days) & ~np.isnan(values)
+    if lost.any() and not wanted:
+        return found
+    note = f'The numbers in "{name}" are read as dates (Excel day counts, or year, month and day run together).'
+    if lost.any():
+        note += f" {count(int((lost if found.rows is None else lost[found.rows]).sum()), 'cell')} did not fit: blank."
+    return Readings("date", {"": days}, rows=found.rows, notes=(*found.notes, note))

@@ -1,0 +1,70 @@
+"""What reading a file gives."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import pandas as pd
+import pyarrow as pa
+
+from segmentation.settings import Reading
+
+
+@dataclass(frozen=True)
+class Question:
+    """A column that can be read in more than one way. It stays text until `setting` is given."""
+
+    column: str
+    setting: Literal["decimal", "date_order"]
+    text: str
+    options: dict[str, str]
+    kind: Literal["number", "date"]
+    message: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table's cells before they are typed, with empty cells as nulls."""
+
+    cells: pa.Table
+    decided: Reading
+    notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    stored: pa.Table | None = None  # the numbers that a workbook holds as numbers, which need no decimal mark
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A typed table, and how it was read."""
+
+    name: str
+    frame: pd.DataFrame = field(repr=False)
+    separator: str
+    decimal: str
+    decided: Reading
+    sheets: tuple[str, ...]
+    notes: tuple[str, ...]
+    questions: tuple[Question, ...]
+    _cells: pa.Table = field(repr=False)
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """The rows and columns of `frame` as they were typed. An empty cell is the empty string."""
+        texts = [column.cast(pa.large_string()).fill_null("") for column in self._cells.columns]
+        return pa.table(texts, names=self._cells.column_names).to_pandas()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "rows": len(self.frame),
+            "columns": [
+                {"name": name, "type": self.decided.types[name], "blanks": int(self.frame[name].isna().sum())}
+                for name in self.frame.columns
+            ],
+            "reading": self.decided.model_dump(exclude={"types"}),
+            "sheets": list(self.sheets),
+            "notes": list(self.notes),
+            "questions": [asdict(question) for question in self.questions],
+        }
