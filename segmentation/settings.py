@@ -75,7 +75,8 @@ class Orders(Declared):
     quantity: str | None = None
     price: str | None = None
     category: str | None = None
-    end: Day | None = None
+    categories: tuple[str, ...] | None = None  # those of `category` that get a share of spend; None takes the largest
+    end: Day | None = None  # the window's last day; the held-out days follow it
     window_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
     holdout_days: Annotated[int, Field(ge=0, le=36_500)] | None = None
 

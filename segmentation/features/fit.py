@@ -1,0 +1,169 @@
+"""Fit the preparation to a table of customers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from segmentation.errors import InputError
+from segmentation.features.notes import preparation_notes
+from segmentation.features.preparation import (
+    Input,
+    Preparation,
+    Quantity,
+    count_true,
+    read_quantity,
+    soft_log,
+    too_blank,
+)
+from segmentation.features.scalings import SCALINGS, SKEWED, centre_and_scale, fit_category, recommend
+from segmentation.features.shape import Shape, find_bounds
+from segmentation.settings import Scaling, Settings
+from segmentation.table import Customers, as_labels
+from segmentation.table.orders import RFM
+from segmentation.table.tidy import require
+from segmentation.table.values import storage_of
+from segmentation.wording import listing
+
+MOST_CELLS = 1_000_000_000  # 8 GB of matrix
+
+
+@dataclass(frozen=True)
+class Features:
+    preparation: Preparation
+    scaling_reason: str
+    matrix: np.ndarray  # a finite row for every customer
+    labelled: np.ndarray  # the rows that get a segment
+    fitted: np.ndarray  # the labelled rows, less those set aside
+    extreme: np.ndarray  # labelled rows beyond a bound, whether set aside or kept
+    remarks: pd.Series
+    blanks: dict[str, int]
+    notes: list[str]
+    frame: pd.DataFrame = field(repr=False)
+    spreads: dict[str, float] = field(repr=False)  # each input's variance in the matrix, over the fitted rows
+
+    @property
+    def scaling(self) -> Scaling:
+        return self.preparation.scaling
+
+    @cached_property
+    def names(self) -> list[str]:
+        return self.preparation.names
+
+    @cached_property
+    def owners(self) -> list[str]:
+        return self.preparation.owners
+
+    @cached_property
+    def quantity(self) -> np.ndarray:
+        return np.array([isinstance(step, Quantity) for step in self.preparation.inputs for _ in step.names])
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """Each input's share of the squared distance between customers."""
+        total = sum(self.spreads.values())
+        return {name: spread / total for name, spread in self.spreads.items()}
+
+    def values(self, rows: np.ndarray) -> np.ndarray:
+        """These rows' matrix columns before any log, scaling or filling."""
+        steps = self.preparation.inputs
+        return np.concatenate([step.values(step.read(self.frame[step.column].iloc[rows])) for step in steps]).T
+
+
+def fit_features(customers: Customers, settings: Settings) -> Features:
+    """Uses only `scaling`, `weights`, `blanks` and `outliers` of the settings."""
+    frame, inputs = customers.frame, customers.inputs
+    require(frame, settings.weights, "with a weight", {})
+    kinds = {name: customers.columns[name].kind for name in inputs}
+    until = {name: customers.settings.reference_date for name in inputs if kinds[name] == "date"}
+    numbers = {
+        name: read_quantity(frame[name], until.get(name)) for name in inputs if kinds[name] in ("number", "date")
+    }
+    labels = {name: as_labels(frame[name]).array for name in inputs if name not in numbers}
+
+    blank = {name: np.isnan(numbers[name]) if name in numbers else labels[name].codes < 0 for name in inputs}
+    kept = customers.left_out.isna().to_numpy()
+    blanks = {name: int(np.count_nonzero(mask & kept)) for name, mask in blank.items()}
+    labelled = kept & ~too_blank(count_true(len(frame), list(blank.values())), len(inputs), settings.blanks)
+    if not labelled.any():
+        worst = listing(sorted((name for name in inputs if blanks[name]), key=lambda name: -blanks[name]), most=4)
+        raise InputError(f"Every row is left out for its blanks. Fill blanks in, or drop an input such as {worst}.")
+    if not labelled.all():
+        numbers = {name: values[labelled] for name, values in numbers.items()}
+
+    shapes = {name: Shape.of(values) for name, values in numbers.items()}
+    scaling, reason, knees = _choose_scaling(shapes, customers, settings)
+    bounds, extreme, reach = find_bounds(numbers, shapes, knees, int(labelled.sum()))
+    set_aside = settings.outliers == "set_aside" and extreme.any() and not extreme.all()
+    fitted = labelled.copy()
+    fitted[labelled] = ~extreme if set_aside else True
+    # Asked for plain z-scores of every row, a numeric column gets exactly those, however rare its second value.
+    plain = settings.scaling == "zscore" and settings.outliers == "keep"
+
+    steps, spreads = [], {}
+    step: Input
+    for name in inputs:
+        weight = np.sqrt(settings.weights.get(name, 1))
+        if name in labels:
+            guard_rare = not (plain and storage_of(frame[name]) == "number" and kinds[name] == "flag")
+            category = fit_category(name, labels[name], fitted, scaling, guard_rare)
+            variance = sum(x.share * (1 - x.share) for x in category.levels) * (1 - blank[name][fitted].mean())
+            step = category.but(scale=category.scale / weight)
+        else:
+            values, shape = numbers[name][~extreme] if set_aside else numbers[name], shapes[name]
+            fill = shape.median
+            if blanks[name] and not (missing := np.isnan(values)).all():
+                fill = float(np.median(values[~missing]))
+            values = soft_log(np.where(np.isnan(values), fill, values) if blanks[name] else values, knees.get(name))
+            centre, scale, variance = centre_and_scale(values, scaling, shape.two_valued and not plain)
+            low, high = bounds[name]
+            step = Quantity.of(
+                column=name,
+                until=until.get(name),
+                fill=fill,
+                knee=knees.get(name),
+                centre=centre,
+                scale=scale / weight,
+                low=low,
+                high=high,
+            )
+        steps.append(step)
+        spreads[name] = float(variance / step.scale / step.scale)
+    if not sum(spreads.values()):
+        raise InputError(
+            f"The usable rows are all alike in {listing(inputs)}, so there is nothing to divide. Add inputs."
+        )
+
+    preparation = Preparation(scaling=scaling, blanks=settings.blanks, inputs=tuple(steps))
+    prepared = preparation.transform(frame, customers.left_out)
+    notes = preparation_notes(preparation, prepared, settings, blanks, int((kept & ~labelled).sum()), reach)
+    return Features(
+        preparation,
+        reason,
+        prepared.matrix,
+        labelled,
+        fitted,
+        prepared.extreme,
+        prepared.remarks,
+        blanks,
+        notes,
+        frame,
+        spreads,
+    )
+
+
+def _choose_scaling(
+    shapes: dict[str, Shape], customers: Customers, settings: Settings
+) -> tuple[Scaling, str, dict[str, float]]:
+    """The scaling, the reason for it, and the knee of each column that is logged."""
+    order_log = customers.settings.orders is not None
+    skews = {name: shape.skew for name, shape in shapes.items()}
+    scaling, reason = recommend(skews, order_log)
+    if settings.scaling not in (None, scaling):
+        scaling = settings.scaling or scaling
+        reason = f'You chose "{SCALINGS[scaling].title}". {reason}'
+    logged = [name for name in shapes if skews[name] > SKEWED or (order_log and name in RFM)]
+    return scaling, reason, {name: shapes[name].knee for name in logged if scaling == "log"}

@@ -1,0 +1,38 @@
+"""The preparation, stated in sentences."""
+
+from __future__ import annotations
+
+from segmentation.features.preparation import Category, Preparation, Prepared, Quantity
+from segmentation.features.scalings import SCALINGS
+from segmentation.settings import Settings
+from segmentation.wording import count, listing, number
+
+
+def preparation_notes(
+    preparation: Preparation, prepared: Prepared, settings: Settings, blanks: dict[str, int], too_blank: int, reach: int
+) -> list[str]:
+    quantities = [step for step in preparation.inputs if isinstance(step, Quantity)]
+    title, explanation = SCALINGS[preparation.scaling]
+    notes = [f"Scaling: {title.lower()}. {explanation}"]
+    if preparation.scaling == "log":
+        logged = [step.column for step in quantities if step.knee]
+        notes.append(f"Logged: {listing(logged)}." if logged else "No column is skewed enough to be logged.")
+    notes += [f"{step.column} is read as the days before {step.until}." for step in quantities if step.until]
+    if categories := [step.column for step in preparation.inputs if isinstance(step, Category)]:
+        notes.append(f"Each category or yes/no input counts as one column at most: {listing(categories)}.")
+    if weights := [f"{name} {number(w)}" for name, w in settings.weights.items() if name in blanks and w != 1]:
+        notes.append(f"Weights, where 2 counts as two columns: {listing(weights)}.")
+    if counts := listing(f"{name} ({amount:,})" for name, amount in blanks.items() if amount):
+        filling = "They are filled in with the median, or for a category with the average mix."
+        notes.append(f"Blanks: {counts}." + (f" {filling}" if preparation.blanks == "fill" else ""))
+    if too_blank:
+        how_many = "most inputs blank" if preparation.blanks == "fill" else "a blank input"
+        notes.append(f"Given no segment for having {how_many}: {count(too_blank, 'row')}.")
+    if extreme := int(prepared.extreme.sum()):
+        named = [step.column for step in quantities if f"Extreme {step.column}" in prepared.remarks.array.categories]
+        fate = "Kept in the fit" if settings.outliers == "keep" else "Set aside from the fit, then labelled"
+        notes.append(
+            f"{fate} and flagged as extreme: {count(extreme, 'row')} with {listing(named, 'or') or 'a value'} more "
+            f"than {reach} standard deviations beyond the range that holds about 99% of customers."
+        )
+    return notes

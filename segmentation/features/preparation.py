@@ -1,0 +1,189 @@
+"""Every fitted value that turns a customer into a row of the matrix, and the one function that applies them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date as Day
+from typing import Annotated, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, model_validator
+
+from segmentation.settings import Declared, Scaling
+from segmentation.table.values import as_dates, as_labels, as_numbers, day_number, first_reasons
+
+BLANK, UNSEEN = -1, -2  # a category's code where it has no level
+BLOCK_CELLS = 200_000  # the matrix is written in blocks that stay in the processor's cache
+Positive = Annotated[float, Field(gt=0)]
+
+
+def soft_log(values: np.ndarray, knee: float | None) -> np.ndarray:
+    """Straight near zero and logarithmic past the knee, in both directions, so zeros and refunds have a place."""
+    return values if knee is None else np.copysign(np.log(1 + np.abs(values) / knee), values)
+
+
+class Quantity(Declared):
+    """One matrix column: (soft_log(value, or `fill` for a blank) - centre) / scale."""
+
+    kind: Literal["quantity"] = "quantity"
+    column: str
+    until: Day | None = None  # a date is read as the days before this one
+    fill: float
+    knee: Positive | None = None
+    centre: float
+    scale: Positive
+    low: float | None = None  # a value outside these, in the file's own units, is extreme
+    high: float | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [f"Days since {self.column}" if self.until else self.column]
+
+    def read(self, cells: pd.Series) -> np.ndarray:
+        return read_quantity(cells, self.until)
+
+    def values(self, read: np.ndarray) -> np.ndarray:
+        return read[None]
+
+    def place(self, read: np.ndarray) -> np.ndarray:
+        return ((soft_log(np.where(np.isnan(read), self.fill, read), self.knee) - self.centre) / self.scale)[None]
+
+
+class Level(Declared):
+    """One matrix column, which is 1 for these labels. A blank counts as `share`, so it leans to no side."""
+
+    name: str
+    labels: Annotated[tuple[str, ...], Field(min_length=1)]
+    share: Annotated[float, Field(ge=0, le=1)]
+    centre: float
+
+
+class Category(Declared):
+    """A matrix column for each level. A yes/no column has one level, and its labels for no are in `rest`."""
+
+    kind: Literal["category"] = "category"
+    column: str
+    levels: Annotated[tuple[Level, ...], Field(min_length=1)]
+    rest: tuple[str, ...] = ()
+    scale: Positive
+
+    @property
+    def names(self) -> list[str]:
+        return [level.name for level in self.levels]
+
+    @property
+    def groups(self) -> list[tuple[str, ...]]:
+        """The labels behind each code that `read` gives."""
+        return [*(level.labels for level in self.levels), self.rest]
+
+    def read(self, cells: pd.Series) -> np.ndarray:
+        labels = as_labels(cells).array
+        codes = {label: code for code, group in enumerate(self.groups) for label in group}
+        return np.array([*(codes.get(label, UNSEEN) for label in labels.categories), BLANK], np.int16)[labels.codes]
+
+    def values(self, read: np.ndarray) -> np.ndarray:
+        return np.where(read < 0, np.nan, read == np.arange(len(self.levels))[:, None])
+
+    def place(self, read: np.ndarray) -> np.ndarray:
+        shares, centres = np.array([(level.share, level.centre) for level in self.levels]).T[:, :, None]
+        return (np.where(read < 0, shares, read == np.arange(len(self.levels))[:, None]) - centres) / self.scale
+
+
+Input = Annotated[Quantity | Category, Field(discriminator="kind")]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """`matrix` has a finite row for every customer, also for those that get no label."""
+
+    matrix: np.ndarray
+    labelled: np.ndarray
+    extreme: np.ndarray
+    unseen: np.ndarray
+    remarks: pd.Series
+
+
+class Preparation(Declared):
+    scaling: Scaling
+    blanks: Literal["fill", "leave_out"]
+    inputs: Annotated[tuple[Input, ...], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _each_column_once(self) -> Self:
+        if len({step.column for step in self.inputs}) < len(self.inputs):
+            raise ValueError("a column is an input twice")
+        return self
+
+    @property
+    def names(self) -> list[str]:
+        return [name for step in self.inputs for name in step.names]
+
+    @property
+    def owners(self) -> list[str]:
+        return [step.column for step in self.inputs for _ in step.names]
+
+    def transform(self, frame: pd.DataFrame, left_out: pd.Series | None = None) -> Prepared:
+        """`left_out` gives the reason for each row that is to get no label whatever its values."""
+        rows = len(frame)
+        read = [step.read(frame[step.column]) for step in self.inputs]
+        blank, beyond, unseen = {}, [], []
+        for step, cells in zip(self.inputs, read, strict=True):
+            if isinstance(step, Quantity):
+                blank[step.column] = np.isnan(cells)
+                beyond.append((outside(cells, step.low, step.high), f"Extreme {step.column}"))
+            else:
+                blank[step.column] = cells == BLANK
+                unseen.append((cells == UNSEEN, f"{step.column} has a category that the model has not seen"))
+        blanks = count_true(rows, list(blank.values()))
+        unlabelled = too_blank(blanks, len(self.inputs), self.blanks)
+        reasons = [(unlabelled, "An input is blank" if self.blanks == "leave_out" else "Most inputs are blank")]
+        if left_out is not None:
+            codes = left_out.array.codes
+            reasons = [(codes == code, text) for code, text in enumerate(left_out.array.categories)] + reasons
+            unlabelled = unlabelled | (codes >= 0)
+        filled = [
+            (blanks > 1, "Several blanks filled in"),
+            *((m, f"Blank {name} filled in") for name, m in blank.items()),
+        ]
+        return Prepared(
+            matrix=self._matrix(read),
+            labelled=~unlabelled,
+            extreme=(count_true(rows, [mask for mask, _ in beyond]) > 0) & ~unlabelled,
+            unseen=(count_true(rows, [mask for mask, _ in unseen]) > 0) & ~unlabelled,
+            remarks=first_reasons(rows, reasons + unseen + beyond + filled),
+        )
+
+    def _matrix(self, read: list[np.ndarray]) -> np.ndarray:
+        matrix = np.empty((len(read[0]), len(self.names)))
+        block = max(5000, BLOCK_CELLS // matrix.shape[1])
+        for start in range(0, len(matrix), block):
+            rows = slice(start, start + block)
+            placed = [step.place(cells[rows]) for step, cells in zip(self.inputs, read, strict=True)]
+            matrix[rows] = np.concatenate(placed).T
+        return matrix
+
+
+def read_quantity(cells: pd.Series, until: Day | None) -> np.ndarray:
+    return day_number(until) - as_dates(cells) if until else np.ascontiguousarray(as_numbers(cells))
+
+
+def outside(values: np.ndarray, low: float | None, high: float | None) -> np.ndarray:
+    return (values < (-np.inf if low is None else low)) | (values > (np.inf if high is None else high))
+
+
+def count_true(rows: int, masks: list[np.ndarray]) -> np.ndarray:
+    counts = np.zeros(rows, np.int16)
+    for mask in masks:
+        if mask.any():
+            counts += mask
+    return counts
+
+
+def most_blanks(inputs: int, blanks: str) -> int:
+    """With over half of its inputs filled in, a row's label would be that of the average customer."""
+    return inputs // 2 if blanks == "fill" else 0
+
+
+def too_blank(counts: np.ndarray, inputs: int, blanks: str) -> np.ndarray:
+    return counts > most_blanks(inputs, blanks)

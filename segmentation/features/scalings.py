@@ -1,0 +1,93 @@
+"""The five scalings: how much each column counts."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from segmentation.errors import InputError
+from segmentation.features.preparation import Category, Level
+from segmentation.settings import Scaling
+from segmentation.table.values import yes_labels
+from segmentation.wording import listing
+
+SKEWED = 1.0  # the customary mark of a clearly skewed column
+STRONGLY_SKEWED = 1.5  # an exponential column, with its tails pulled in, measures about 1.7
+LEAST_FLAG_DEVIATION = 0.4  # that of a 20% flag; by its own deviation, a 1% flag would lie 10 from the rest
+RARE_CATEGORY = 0.01
+MOST_LEVELS = 20
+MOST_LABELS = 1000  # the model lists every label, and must not become a list of customers
+
+
+class Explained(NamedTuple):
+    title: str
+    explanation: str
+
+
+SCALINGS: dict[Scaling, Explained] = {
+    "raw": Explained("Raw values", "The file's own units, so the column with the largest numbers decides."),
+    "zscore": Explained("Z-scores", "Each column is divided by its standard deviation, so all count equally."),
+    "robust": Explained("Robust", "Each column is divided by the range of its middle half, which ignores extremes."),
+    "range": Explained("Range 0 to 1", "Each column runs from 0 at its lowest value to 1 at its highest."),
+    "log": Explained("Log, then z-scores", "Skewed amounts are compared by ratio, then all columns count equally."),
+}
+
+
+def recommend(skews: dict[str, float], order_log: bool) -> tuple[Scaling, str]:
+    if order_log:
+        return "log", "A log is recommended for order logs, where a few customers buy far more than the rest."
+    if strong := [name for name, skew in skews.items() if skew > STRONGLY_SKEWED]:
+        verb = "is" if len(strong) == 1 else "are"
+        return "log", (
+            f"A log is recommended because {listing(strong, most=5)} {verb} strongly skewed: without one, "
+            "the few largest values would decide the segments."
+        )
+    return "zscore", "Z-scores are recommended because no amount or count is strongly skewed."
+
+
+def centre_and_scale(values: np.ndarray, scaling: Scaling, guard_rare: bool) -> tuple[float, float, float]:
+    """Also gives the variance. `guard_rare` treats a two-valued column as the flag that it is."""
+    low, high, mean = float(values.min()), float(values.max()), float(values.mean())
+    centred = values - mean
+    variance = float(np.einsum("i,i", centred, centred)) / len(values) if low < high else 0.0
+    deviation = variance**0.5 or high - low
+    if scaling == "raw":
+        return 0.0, 1.0, variance
+    if scaling == "range" or low == high:
+        return low, high - low or abs(low) or 1.0, variance
+    if guard_rare:
+        return mean, max(deviation, LEAST_FLAG_DEVIATION * (high - low)), variance
+    if scaling == "robust":
+        first, median, third = np.percentile(values, [25, 50, 75])
+        return float(median), float(third - first) or deviation, variance
+    return mean, deviation, variance
+
+
+def fit_category(name: str, labels: pd.Categorical, fitted: np.ndarray, scaling: Scaling, guard_rare: bool) -> Category:
+    """All of a category's levels share one scale, at which together they count as one column."""
+    if len(labels.categories) > MOST_LABELS:
+        raise InputError(f"{name} has {len(labels.categories):,} categories, too many to segment on. Merge some.")
+    codes = labels.codes[fitted]
+    sizes = np.bincount(codes[codes >= 0], minlength=len(labels.categories))
+    shares = dict(zip(labels.categories, sizes / max(1, sizes.sum()), strict=True))
+    groups: dict[str, list[str]]
+    if yes := yes_labels(shares):
+        groups = {name if yes[0].lower() in ("yes", "true", "1") else f"{name}: {yes[0]}": yes}
+    else:
+        largest = sorted(shares, key=lambda label: -shares[label])[:MOST_LEVELS]
+        groups = {f"{name}: {x}": [x] for x in shares if x in largest and shares[x] >= RARE_CATEGORY}
+        if rare := [label for label in shares if f"{name}: {label}" not in groups]:
+            groups[f"{name}: {rare[0] if len(rare) == 1 else '(rare categories)'}"] = rare
+    standardised = scaling not in ("raw", "range")
+    levels = []
+    for title, members in (groups or {name: ["yes"]}).items():
+        share = min(1.0, float(sum(shares.get(label, 0) for label in members)))
+        levels.append(Level(name=title, labels=tuple(members), share=share, centre=share if standardised else 0))
+    # A change of category moves two matrix columns, and a change of flag only one.
+    step = 1.0 if yes else np.sqrt(2)
+    deviation = np.sqrt(sum(level.share * (1 - level.share) for level in levels) * (codes >= 0).mean())
+    floor = LEAST_FLAG_DEVIATION * step if guard_rare or not deviation else 0
+    rest = tuple(label for label in shares if yes and label not in yes)
+    return Category(column=name, levels=tuple(levels), rest=rest, scale=max(deviation, floor) if standardised else step)

@@ -1,0 +1,103 @@
+"""A column's cells as numbers, days, labels or yes/no, whatever dtype pandas holds them in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import date as Day
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+Storage = Literal["number", "date", "boolean", "text"]
+
+# No real amount is this large, and sums of squares would overflow not far beyond it.
+LARGEST_NUMBER = 1e100
+YES = frozenset({"yes", "y", "true", "t", "1", "ja", "j", "oui", "si", "sí", "sì", "sim", "tak", "wahr", "vrai", "on"})
+NO = frozenset(
+    {"no", "n", "false", "f", "0", "nein", "nee", "nej", "non", "não", "nao", "nie", "falsch", "faux", "off"}
+)
+_EPOCH = Day(1970, 1, 1).toordinal()
+
+
+def storage_of(column: pd.Series) -> Storage:
+    by_code: dict[str, Storage] = {"i": "number", "u": "number", "f": "number", "M": "date", "b": "boolean"}
+    dtype = column.dtype
+    return by_code.get((dtype.categories.dtype if isinstance(dtype, pd.CategoricalDtype) else dtype).kind, "text")
+
+
+def as_numbers(column: pd.Series) -> np.ndarray:
+    """float64 with NaN for blanks. It may be a read-only view of the column."""
+    if storage_of(column) == "text":
+        column = pd.to_numeric(column.astype("str"), errors="coerce")
+    if isinstance(column.dtype, np.dtype):
+        return np.asarray(column.array, dtype=float)
+    return column.astype("Float64").to_numpy(float, na_value=np.nan)
+
+
+def as_dates(column: pd.Series) -> np.ndarray:
+    """Whole days since 1970-01-01 as float64, with NaN for blanks. The time of day is dropped."""
+    days = column.to_numpy().astype("datetime64[D]")
+    return np.where(np.isnat(days), np.nan, days.astype(np.int64))
+
+
+def day_number(day: Day) -> int:
+    return day.toordinal() - _EPOCH
+
+
+def day_from(number: float) -> Day:
+    return Day.fromordinal(int(min(max(number + _EPOCH, 1), Day.max.toordinal())))
+
+
+def label_of(value: object) -> str:
+    """One cell as text: code 2.0 reads "2"."""
+    if isinstance(value, float | np.floating) and value.is_integer():
+        return str(int(value))
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value).strip(" ")
+
+
+def as_labels(column: pd.Series) -> pd.Series:
+    """A categorical Series of text labels, in sorted order. Blanks and empty text are missing."""
+    codes, values = pd.factorize(column, sort=True)
+    if isinstance(values.dtype, pd.StringDtype):
+        texts = values.str.strip(" ")
+    else:
+        texts = pd.Index([label_of(value) for value in values], dtype="str")
+    merged, labels = pd.factorize(texts.where(texts != ""))
+    cells = pd.Categorical.from_codes(np.append(merged, -1)[codes], labels, validate=False)
+    return pd.Series(cells, index=column.index, name=column.name)
+
+
+def yes_labels(labels: Iterable[str]) -> list[str] | None:
+    """Which labels mean yes: the words for it, or else the later of two. None if there are over two answers."""
+    labels = list(labels)
+    answers = sorted({label.lower() for label in labels})
+    if set(answers) <= YES | NO:
+        yes = YES
+    elif len(answers) > 2:
+        return None
+    else:
+        yes = frozenset(sorted(answers, key=lambda answer: (answer in YES, answer not in NO))[-1:])
+    return [label for label in labels if label.lower() in yes]
+
+
+def as_flag(column: pd.Series) -> tuple[np.ndarray, str]:
+    """A two-valued column as 1, 0 and NaN, and the label that 1 stands for."""
+    labels = as_labels(column).array
+    yes = yes_labels(labels.categories) or []
+    return np.append(labels.categories.isin(yes), np.nan)[labels.codes], yes[0] if yes else "yes"
+
+
+def spaced_rows(rows: int, most: int) -> slice:
+    """Evenly spaced rows, at most `most` of them."""
+    return slice(None, None, max(1, -(-rows // most)))
+
+
+def first_reasons(rows: int, reasons: Iterable[tuple[np.ndarray, str]]) -> pd.Series:
+    """For each row, the text of the first mask that holds it, as a categorical Series."""
+    codes = np.full(rows, -1, np.int16)
+    texts: dict[str, int] = {}
+    for mask, text in reasons:
+        if mask.any() and (fresh := mask & (codes < 0)).any():
+            codes[fresh] = texts.setdefault(text, len(texts))
+    return pd.Series(pd.Categorical.from_codes(codes, pd.Index(list(texts), dtype="str"), validate=False))

@@ -1,0 +1,98 @@
+"""What a column's name says, in English, German, Dutch, French, Spanish, Portuguese and Italian."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ID = _words("id uuid guid uid identifier identifiant identificador")
+NUMBERED = _words("no nr num number nummer numero code codigo codice cod key ref reference")
+COUNTER = _words("index idx row rows rowname rownames rownum unnamed serial sno seq record obs")
+CUSTOMER = _words(
+    "customer cust client user member account buyer shopper subscriber respondent household contact guest patient "
+    "donor visitor person kunde kunden klant cliente usuario utilisateur utente"
+)
+CONTACT = _words("phone telephone tel mobile fax telefon telefono telefone ssn iban email mail")
+NAME = _words("name surname firstname lastname nom nombre nome naam")
+POSTCODE = _words("zip zipcode postcode postal postalcode plz postleitzahl cep pincode")
+OUTCOME = _words(
+    "response responded responder converted conversion default defaulted exited cancelled canceled renewed retained "
+    "repurchased fraud outcome target label respuesta resposta reponse"
+)
+CHURN = _words("churn churned attrition attrited abandono kundigung")
+# Heads of a name: they come last in Germanic languages, and first in Romance ones.
+KIND = _words("type category code status tipo categoria categorie codigo estado typ kategorie")
+CATEGORY = KIND | _words(
+    "channel region group segment cluster class gender sex education edu marital marriage country state city county "
+    "province district area zone territory store branch department plan tier method source occupation profession job "
+    "race ethnicity religion language nationality industry sector brand colour color canal kanal regiao regione "
+    "gruppe grupo groupe geschlecht geslacht sexo sexe sesso genero pais pays land ciudad cidade ville stadt filiale"
+)
+DEMOGRAPHIC = _words(
+    "age gender sex education edu marital marriage married partner dependents dependants senior kid kids teen teens "
+    "child children family occupation profession race ethnicity religion nationality latitude longitude lat lon lng "
+    "alter geschlecht kinder leeftijd geslacht edad idade eta sexo sexe sesso genero hijos filhos enfants figli "
+    "familia famille famiglia familie profissao profesion beruf"
+)
+HOUSEHOLD = _words("household hh haushalt hogar")
+BIRTH = _words("birth born dob yob birthday geburt geboorte naissance nacimiento nascimento nascita")
+YEAR = _words("year yr jahr jaar annee ano anno")
+MONEY = _words(
+    "amount amt total revenue sales spend spent value subtotal turnover paid payment gmv betrag umsatz bedrag omzet "
+    "montant importe monto valor importo totale"
+)
+PRICE = _words("price preis prijs prix precio preco prezzo")
+UNITS = _words("quantity qty units menge anzahl aantal quantite qte cantidad quantidade quantita")
+MEASURE = (MONEY | PRICE | UNITS) | _words(
+    "count n num of per avg average mean sum share rate ratio pct percent score rating rank nps satisfaction "
+    "purchases orders visits days months years minutes time frequency income balance tenure points"
+)
+ORDER = _words(
+    "order invoice transaction trans txn receipt basket ticket purchase booking bill sale bestellung bestell auftrag "
+    "rechnung bestelling factuur commande facture pedido factura fatura ordine fattura"
+)
+NOT_THE_SALE = _words(
+    "tax vat shipping ship shipped freight delivery delivered discount cost profit margin fee due signup registration "
+    "registered joined lifetime first"
+)
+_STEMS = CUSTOMER | ORDER | BIRTH | MONEY | _words("unit kid teen year marital post zip row")
+_ENDINGS = ID | NUMBERED | NAME | PRICE | YEAR | BIRTH | MONEY | _words("date datum home status")
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
+    """ "CustomerID", "customer_id" and "customerid" all give ("customer", "id"). Accents and digits are dropped."""
+    plain = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
+    parts = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", plain.replace("#", " number ").replace("%", " percent "))
+    return tuple(word for part in parts for word in _unglued(part.lower()))
+
+
+def says(name: str, vocabulary: frozenset[str]) -> bool:
+    return not vocabulary.isdisjoint(words_of(name))
+
+
+def ends_in(name: str, vocabulary: frozenset[str]) -> bool:
+    return not vocabulary.isdisjoint(words_of(name)[-1:])
+
+
+def starts_with(name: str, vocabulary: frozenset[str]) -> bool:
+    return not vocabulary.isdisjoint(words_of(name)[:1])
+
+
+def says_only(name: str, vocabulary: frozenset[str]) -> bool:
+    return bool(words_of(name)) and vocabulary.issuperset(words_of(name))
+
+
+def _unglued(word: str) -> tuple[str, ...]:
+    if word not in POSTCODE | COUNTER:
+        for cut in range(3, len(word) - 1):
+            for stem in (word[:cut], word[:cut].removesuffix("s")):
+                if stem in _STEMS and word[cut:] in _ENDINGS:
+                    return stem, word[cut:]
+    return (word,)
