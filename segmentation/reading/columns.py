@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from segmentation.errors import InputError
 from segmentation.reading import dates
@@ -35,10 +37,10 @@ def type_columns(grid: Grid, reading: Reading) -> Typed:
     names = grid.cells.column_names
     if unknown := [f'"{name}"' for name in reading.types if name not in names]:
         raise InputError(f"A type is set for {listing(unknown)}, but the columns are {listing(names)}. Check the name.")
-    found = {
-        name: read_column(name, cells, None if grid.stored is None else grid.stored[name], reading.types.get(name))
-        for name, cells in zip(names, grid.cells.columns, strict=True)
-    }
+    stored = [None] * len(names) if grid.stored is None else grid.stored.columns
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works on a column without the interpreter's lock
+        readings = pool.map(read_column, names, grid.cells.columns, stored, map(reading.types.get, names))
+        found = dict(zip(names, readings, strict=True))
     given: dict[str, str | None] = {"number": reading.decimal, "date": reading.date_order}
     proven = {kind: {_only_way(way) for way in found.values() if way.kind == kind} - {""} for kind in given}
 

@@ -26,8 +26,8 @@ MONTH_NAMES = (
 MONTHS = {name: month for month, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
 PARTS = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
-    r"(?P<a>\d{1,4}|\pL{3,10})(?:st|nd|rd|th)?(?P<mark>[-/]|\. ?| +)"
-    r"(?P<b>\d\d?|\pL{3,10})(?:st|nd|rd|th)?(?:[-/]|\.? ?|,? +)\b(?P<c>\d{1,4})"
+    r"(?P<a>\d{1,4}|[a-zäçéû]{3,10})(?:st|nd|rd|th)?(?P<mark>[-/]|\. ?| +)"
+    r"(?P<b>\d\d?|[a-zäçéû]{3,10})(?:st|nd|rd|th)?(?:[-/]|\.? ?|,? +)\b(?P<c>\d{1,4})"
     r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))? *(?P<half>[ap]m)?)?"
     r" *(?:z|utc|gmt)?(?: ?[-+]\d\d:?\d\d|\+\d\d)?$"
 )

@@ -24,13 +24,15 @@ from segmentation.reading.sheet import Grid
 from segmentation.settings import Reading
 from segmentation.wording import count, listing
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")  # among more, detection misreads mostly-ASCII files
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")  # among more, mostly-ASCII files are misread
 SEPARATORS = "\t;|,"  # a tie goes to the earlier, which is less likely to be part of a cell
 MARKUP = re.compile(
     rb'\s*(?:\{\s*["}]|\[\s*(?:[{\[]|\n)|<(?:!doctype|!--|html|head|body|table|div|\?xml)|%PDF|\{\\rtf)', re.I
 )
-PROSE_WORDS = 4  # cells that average this many words, with no column of numbers or dates, are sentences
+# Uneven rows are sentences if their cells average more than this many words, and hardly any is a number or date.
+PROSE_WORDS, PROSE_SHARE = 3, 0.9
 BATCH_ROWS = 20_000
+MOST_REREAD = 1_000_000  # lines read again after stray quotes; without a bound the work could be quadratic
 NOT_A_TABLE = "This file is {}, not a table. Export the customers as CSV, Excel or Parquet, one row each."
 
 Record = tuple[int, list[str]]  # the line that a row starts on, and its cells
@@ -68,9 +70,7 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
         raise InputError(NOT_A_TABLE.format("an image, a PDF or other binary data"))
     try:
-        # ASCII is UTF-8 already, and a large file is spared two copies.
-        same = encoding.lower() in ("utf-8", "windows-1252") and data.isascii()
-        return data if same else data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
+        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
     except (LookupError, ValueError):
         raise InputError(
             f'The text cannot be read as "{encoding}". Give its encoding with --encoding, such as cp1250 or '
@@ -101,10 +101,13 @@ def _find_separator(data: bytes) -> str:
     return best if agreement(best) else ","
 
 
-def _refuse_prose(rows: list[list[str]]) -> None:
+def _refuse_prose(head: list[list[str]]) -> None:
+    rows = [row for row in head if any(row)]
     cells = [cell for row in rows for cell in row if cell.strip()]
-    wordy = sum(len(cell.split()) for cell in cells[len(cells) // 2 :]) >= PROSE_WORDS * (len(cells) - len(cells) // 2)
-    if cells and wordy and len(set(cells)) > 0.8 * len(cells) and all(kind_of(cell) == "word" for cell in cells):
+    if sum(len(cell.split()) for cell in cells) <= PROSE_WORDS * len(cells):
+        return
+    even = len({len(row) for row in rows}) == 1 and len(rows[0]) > 1 and not rows[0][-1].endswith(".")
+    if not even and sum(kind_of(cell) == "word" for cell in cells) > PROSE_SHARE * len(cells):
         raise InputError(NOT_A_TABLE.format("running text"))
 
 
@@ -173,7 +176,9 @@ def _records(data: bytes, separator: str) -> Iterator[Record]:
     taken: list[str] = []
 
     def lines() -> Iterator[str]:
-        while text := again.popleft() if again else source.readline():
+        while text := again.popleft() if again else source.readline(limits.LONGEST_LINE):
+            if len(text) == limits.LONGEST_LINE:
+                raise InputError(NOT_A_TABLE.format("text without line breaks"))
             taken.append(text)
             yield text
 
@@ -183,7 +188,7 @@ def _records(data: bytes, separator: str) -> Iterator[Record]:
         found = re.findall(rf'(?:"((?:[^"]|"")*+)"|([^{mark}]*)){mark}', text.rstrip("\r\n") + separator)
         return [quoted.replace('""', '"') or bare for quoted, bare in found]
 
-    line, reader = 1, None
+    line, reread, reader = 1, 0, None
     while True:
         reader = reader or csv.reader(lines(), delimiter=separator, skipinitialspace=padded, strict=True)
         taken.clear()
@@ -195,6 +200,12 @@ def _records(data: bytes, separator: str) -> Iterator[Record]:
         except csv.Error:
             stray = True
         if stray:
+            reread += len(taken) - 1
+            if reread > MOST_REREAD + line:
+                raise InputError(
+                    f"Line {line:,} is one of many that open a quote and never close it, so the rows cannot be told "
+                    "apart. Remove the stray quotes, or export the table as Excel."
+                )
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
             cells, reader = split(taken[0]), None

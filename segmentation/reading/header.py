@@ -98,7 +98,7 @@ def _choose(rows: dict[int, list[str]], kinds: dict[int, list[str]], values: dic
             detail = filled[i] == 2 and kinds[i][0] == "word" and (width > 2 or 0 in values or row[0].endswith(":"))
             if candidates and filled[candidates[-1]] >= width and filled[candidates[-1]] > 2:
                 break
-            if wide and not candidates and any(kinds[i][j] == "word" for j in values if j < len(row)) and not detail:
+            if wide and not candidates and kinds[i][0] == "word" and 0 in values and not detail:
                 candidates.append(i)  # names such as "id, 10, 20"
             first_data = i if first_data is None else first_data
             if wide and not detail:

@@ -26,7 +26,7 @@ TOTAL = re.compile(
     re.I,
 )
 FOOTNOTE = re.compile(
-    r"[^\w\s].*|.*: .*|\d+ (?:rows?|records?)\b.*|(?:end of|generated|exported|page|total)\b.*", re.I | re.S
+    r"[(*`©†].*|.*: .*|\d+ (?:rows?|records?)\b.*|(?:end of|generated|exported|page|total)\b.*", re.I | re.S
 )
 FOOTER_ROWS = 20
 SUM_TOLERANCE = 1e-3  # totals are taken before the cells are rounded
@@ -110,7 +110,7 @@ def _footer(table: pa.Table, rows: np.ndarray) -> list[str]:
     earlier = cells[: max(1, len(cells) // 2)]
     usual = min(sum(map(bool, row)) for row in earlier)
     first_kinds = {kind_of(row[0]) for row in earlier}
-    first_is_noted = any(FOOTNOTE.fullmatch(row[0]) for row in earlier)
+    first_is_noted = sum(bool(FOOTNOTE.fullmatch(row[0])) for row in earlier) > len(earlier) / 2
 
     def is_footer(at: int) -> bool:
         row = cells[at]

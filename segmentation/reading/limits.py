@@ -5,6 +5,7 @@ from segmentation.errors import InputError
 MOST_BYTES = 2_500_000_000  # 5 million rows of 20 full-precision numbers take 2 GB as text
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 2_000
+LONGEST_LINE = 10_000_000  # characters; far more than the most columns need
 MOST_CELLS = 500_000_000  # 4 GB once they are numbers
 MOST_WORKBOOK_CELLS = 50_000_000  # a workbook's cells, the empty ones too, pass through Python objects
 
