@@ -144,5 +144,7 @@ def _is_units(row: list[str]) -> bool:
 
 
 def _is_caption(row: list[str], kinds: list[str], values: dict[int, str]) -> bool:
+    if not "".join(row).strip("-–—=: "):  # a rule under the names, or "no unit" for every column
+        return True
     words = {row[j] for j in values if j < len(row) and kinds[j] == "word"}
     return bool(words) and not {"number", "date"} & set(kinds) and (_is_units(row) or len(words) >= SURE_COLUMNS)

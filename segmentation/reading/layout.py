@@ -28,6 +28,7 @@ TOTAL = re.compile(
 FOOTNOTE = re.compile(
     r"[(*`©†].*|.*: .*|\d+ (?:rows?|records?)\b.*|(?:end of|generated|exported|page|total)\b.*", re.I | re.S
 )
+SUBTOTALS = ["Subtotal", "SUBTOTAL", "subtotal", "Sub-total", "Sub Total", "Sub total", "Zwischensumme", "Sous-total"]
 FOOTER_ROWS = 20
 SUM_TOLERANCE = 1e-3  # totals are taken before the cells are rounded
 
@@ -42,7 +43,8 @@ def lay_out(header: Header, columns: list[pa.ChunkedArray], stored: list[pa.Arra
 
     empty = _rows_equal_to(table, [""] * len(places))
     repeats = _rows_equal_to(table, [given[i] for i in places]) & ~empty
-    rows = np.flatnonzero(~(empty | repeats))
+    subtotals = pc.is_in(table.column(0), pa.array(SUBTOTALS)).to_numpy()
+    rows = np.flatnonzero(~(empty | repeats | subtotals))
     notes = header.notes + renamed
     footer = _footer(table, rows)
     rows = rows[: len(rows) - len(footer)]
@@ -52,6 +54,8 @@ def lay_out(header: Header, columns: list[pa.ChunkedArray], stored: list[pa.Arra
         notes.append(f"Skipped {count(gaps, 'empty row')} between the rows of data.")
     if repeats.any():
         notes.append(f"Skipped {count(int(repeats.sum()), 'repeat')} of the header.")
+    if subtotals.any():
+        notes.append(f"Skipped {count(int(subtotals.sum()), 'row')} of subtotals.")
     if footer:
         notes.append(f"Skipped {count(len(footer), 'row')} of totals or notes below the data: {listing(footer)}.")
     exact = None if stored is None else _take(pa.table([stored[i] for i in places], names=names), rows)

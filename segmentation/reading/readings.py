@@ -17,10 +17,13 @@ from segmentation.wording import count, listing
 SAMPLE = 300  # cells, spread over the column, that tell whether it is worth parsing at all
 MOST_WORDS = 0.2  # of the cells: "not given" among numbers is a blank, but more words than this make a category
 MOST_GARBLED = 0.02  # of the cells: "5+" or "10-20" hold information, so few may be dropped as typing slips
-CODE = r"^(?:[A-Z]+[-_]?\d{3,}[A-Za-z]*|\d{4,}[-_]?[A-Za-z]{1,2})$"  # C536379, 85123A
+CODE = r"^(?:[A-Z]+[-_]?\d{3,}[A-Za-z]*|\d{4,}(?:[-_]?[A-Za-z]{1,2}|-\d{3,4}))$"  # C536379, 85123A, 12345-6789
 INFINITY = r"(?i)^[-+]?(?:inf|infinity|∞)$"
 THREE_DECIMALS = r"^[-+]?(?:[1-9]\d{0,2}\.\d{3}|\d+)$"
-DATE_NAME = re.compile(r"(?<!to.)(?<![a-z])(?:date|dt|dob|datum|fecha)(?![a-z])")  # but not "spend to date"
+DATE_NAME = re.compile(
+    r"(?<!to.)(?<![a-z])(?:(?:order|invoice|birth|join|start|end)?date|dt|dob|datum|fecha)(?![a-z])"  # not "to date"
+    r"|^(?:joined|created|updated|registered|signup|signed.up|birthday)(?:.at|.on)?$"
+)
 EXACT_INTEGERS = 1e15
 
 
@@ -106,17 +109,12 @@ def _read_messy(name: str, cells: pa.ChunkedArray, stored: pa.ChunkedArray | Non
         coded = cells.cast(pa.large_string()).combine_chunks().dictionary_encode(null_encoding="encode")
         distinct, rows, stored = pa.chunked_array([coded.dictionary]), coded.indices.to_numpy(), None
     texts, weights = _tidy(distinct), np.bincount(rows)
-    ways = dates.parse(texts) if kind == "date" else _parse_numbers(texts, stored)
-    readable = {way: weights[~pd.isna(values)].sum() for way, values in ways.items()}
-    if kind == "date" and readable["ymd"] <= max(readable["dmy"], readable["mdy"]):
-        year_last = numbers.matches_any(texts, r"^\d+[/.]")  # only with dashes is 24-04-03 a likely way to write
-        readable["ymd"] -= year_last
-    best = {way: values for way, values in ways.items() if readable[way] == max(readable.values())}
+    best, mixed = _best_ways(kind, texts, weights, stored)
+    notes = (f'"{name}" mixes decimal points and commas. Each cell is read in the way that fits it.',) * mixed
     first = next(iter(best.values()))
 
     lost = pd.isna(first) & texts.is_valid().to_numpy()
-    notes: tuple[str, ...] = ()
-    if not wanted and (not max(readable.values()) or (kind == "number" and _is_id(texts, first))):
+    if not wanted and (pd.isna(first).all() or (kind == "number" and _is_id(texts, first))):
         return Readings("text")
     if lost.any():
         odd, total = texts.filter(lost), weights[texts.is_valid().to_numpy()].sum()
@@ -127,7 +125,7 @@ def _read_messy(name: str, cells: pa.ChunkedArray, stored: pa.ChunkedArray | Non
         codes = kind == "number" and _are_whole(first) and numbers.matches_any(odd, CODE)
         if not wanted and (codes or not few or total < 3):
             return Readings("text", notes=(f'"{name}" is kept as text: it has {what}. Set its type to change that.',))
-        notes = (f'"{name}" has {what}. These count as blank.',)
+        notes += (f'"{name}" has {what}. These count as blank.',)
     if kind == "number" and len(signs := _currencies(texts.filter(~lost))) > 1:
         notes += (f'"{name}" mixes {listing(signs)}. The amounts are read as they stand, without conversion.',)
 
@@ -136,6 +134,22 @@ def _read_messy(name: str, cells: pa.ChunkedArray, stored: pa.ChunkedArray | Non
     dotted = "dmy" if numbers.matches_any(texts, r"^\d\d?\.") else None  # no country writes month.day.year
     hint = None if len(best) == 1 else numbers.hinted_mark(texts) if kind == "number" else dotted
     return Readings(kind, best, texts, rows, hint, notes)
+
+
+def _best_ways(
+    kind: str, texts: pa.ChunkedArray, weights: np.ndarray, stored: pa.ChunkedArray | None
+) -> tuple[dict[str, np.ndarray], bool]:
+    """The readings that leave the fewest cells unread, and whether some cells needed the other decimal mark."""
+    ways = dates.parse(texts) if kind == "date" else _parse_numbers(texts, stored)
+    readable = {way: weights[~pd.isna(values)].sum() for way, values in ways.items()}
+    if kind == "date" and numbers.matches_any(texts, r"^\d+[/.]"):
+        readable["ymd"] -= 0.5  # a short year comes first, as in 24-04-03, mostly with dashes, so it loses a tie
+    best = {way: values for way, values in ways.items() if readable[way] == max(readable.values())}
+    if kind == "date":
+        return best, False
+    either = np.fmax(ways["."], ways[","])
+    mixed = weights[~np.isnan(either)].sum() > max(readable.values())
+    return {mark: np.where(np.isnan(values), either, values) for mark, values in best.items()}, bool(mixed)
 
 
 def _are_same(best: dict[str, np.ndarray]) -> bool:

@@ -14,6 +14,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from segmentation.errors import InputError
 from segmentation.reading import limits
+from segmentation.reading.cell_formats import Shown, apply_formats, column_number
 from segmentation.reading.header import HEAD_ROWS, find_header
 from segmentation.reading.layout import lay_out
 from segmentation.reading.sheet import Grid
@@ -37,12 +38,8 @@ def check_extent(archive: zipfile.ZipFile) -> None:
             while step := stream.read(SCAN_STEP):
                 text, tail = tail + step, step[-200:]
                 rows = max([rows, *map(int, ROW_NUMBER.findall(text))])
-                columns = max([columns, *map(_column_number, set(FAR_COLUMN.findall(text)))])
+                columns = max([columns, *map(column_number, set(FAR_COLUMN.findall(text)))])
                 limits.check_shape(rows, columns, workbook=True)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def read_workbook(data: bytes, reading: Reading) -> Grid:
@@ -59,7 +56,7 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
     header = find_header(head, reading.header_row)
     columns = list(zip_longest(*rows[header.body :]))
     cells = [pa.array([_text(cell) or None for cell in column], pa.string()) for column in columns]
-    stored = [pa.array([c if type(c) in (float, int) else None for c in column], pa.float64()) for column in columns]
+    stored = [pa.array([_number(cell) for cell in column], pa.float64()) for column in columns]
     grid = lay_out(header, cells, stored)
     choice = (f'Read the sheet "{chosen}", one of {len(sheets)}.',) if len(sheets) > 1 else ()
     return replace(grid, decided=grid.decided.but(sheet=chosen), notes=choice + grid.notes, sheets=sheets)
@@ -76,6 +73,7 @@ def _open(data: bytes, wanted: str | None) -> tuple[tuple[str, ...], str, list[l
     visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
     candidates = [wanted] if wanted is not None else visible or names
     name, rows = max(((name, _rows(book, name)) for name in candidates), key=lambda pair: _filled(pair[1]))
+    apply_formats(data, name, rows)
     return names, name, rows
 
 
@@ -90,9 +88,13 @@ def _filled(rows: list[list[Any]]) -> int:
     return sum(len(row) - row.count("") for row in rows)
 
 
+def _number(cell: Any) -> float | None:
+    return float(cell) if type(cell) in (float, int) else cell.number if type(cell) is Shown else None
+
+
 def _text(cell: Any) -> str:
     if type(cell) is float:
         return str(int(cell)) if cell.is_integer() and abs(cell) < EXACT_BELOW else repr(cell)
     if type(cell) is bool:
         return str(cell).upper()
-    return str(getattr(cell, "value", cell))  # an error cell holds its spelling, such as #N/A, in `value`
+    return str(getattr(cell, "value", cell))  # an error such as #N/A and a Shown number hold their text there

@@ -65,6 +65,16 @@ def test_a_workbook_gives_its_fullest_sheet_or_the_chosen_one():
         read_table(data, sheet="Orders")
 
 
+def test_a_workbook_shows_percentages_and_padded_ids_as_excel_does():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(About=[], Data=[list("abcd"), [7, 0.377, 0.01234, 12.5]])))
+    for cell, code in zip(book["Data"][2], ["000", "0%", "0.0%", '0.0"%"'], strict=True):
+        cell.number_format = code
+    book.save(saved := io.BytesIO())
+    sheet = read_file(saved.getvalue())
+    assert sheet.frame.iloc[0].tolist() == ["007", 37.7, 1.234, 12.5]
+    assert sheet.cells.iloc[0].tolist() == ["007", "37.7%", "1.234%", "12.5"]
+
+
 def test_parquet_types():
     columns = {
         " id": [1234567890123456789, None],

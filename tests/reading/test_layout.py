@@ -20,6 +20,8 @@ CLEAN = pd.DataFrame({"name": ["Ann", "Bob", "Cy", "Di"], "age": [31, 45, 28, 52
         ("X1,X2,X3\n" + HEADER + BODY, "1 row above"),
         ("Who,Who,Money\n" + HEADER + BODY, "1 row above"),
         ("sep=,\n" + HEADER + BODY, "1 row above"),
+        (HEADER + ",-,-\n" + BODY, "units"),
+        (HEADER + BODY.replace("Cy", "Subtotal,,30.5\nCy"), "1 row of subtotals"),
         (HEADER + ",years,EUR\n" + BODY, "units"),
         (HEADER + BODY + "Total,,137.75\n", "below the data"),
         (HEADER + BODY + "Total,156,137.75\nAverage,39,34.44\n", "2 rows of totals"),
@@ -91,6 +93,11 @@ def test_the_header_row_can_be_set():
 def test_a_stray_quote_swallows_no_row(names, above):
     text = HEADER + "Di,1,2\n" * above + "".join(f"{name},{age},1\n" for age, name in enumerate(names))
     assert read_table(text.encode())["age"].tolist()[above:] == [0, 1, 2]
+
+
+def test_quotes_that_never_close_are_refused():
+    with pytest.raises(InputError, match="never close"):
+        read_table(b"a,b\n" + b'1","2\n' * 3000)
 
 
 def test_a_quoted_cell_may_hold_lines_and_separators():
