@@ -83,10 +83,13 @@ def _grid(data: bytes, reading: Reading) -> Grid:
 
 def _gunzip(data: bytes) -> bytes:
     """Unpacked in steps, because the size that a gzip file states wraps round at 4 GB."""
-    unpacked = io.BytesIO()
+    unpacked, lines = io.BytesIO(), 0
     with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-        while unpacked.write(stream.read(UNPACKING_STEP)):
-            limits.check_bytes(unpacked.tell())
+        while step := stream.read(UNPACKING_STEP):
+            limits.check_bytes(unpacked.tell() + len(step))
+            limits.check_shape(lines, 1)
+            unpacked.write(step)
+            lines += step.count(b"\n")
     return unpacked.getvalue()
 
 

@@ -28,6 +28,6 @@ def check_shape(rows: int, columns: int, workbook: bool = False) -> None:
     ):
         if found > most:
             raise InputError(
-                f"The file has {found:,} {noun}, and the most that can be read is {most:,}. "
+                f"The file has at least {found:,} {noun}, and the most that can be read is {most:,}. "
                 f"Export fewer columns or a sample of the customers.{stray}"
             )
