@@ -23,7 +23,12 @@ def preparation_notes(
     if weights := [f"{name} {number(w)}" for name, w in settings.weights.items() if name in blanks and w != 1]:
         notes.append(f"Weights, where 2 counts as two columns: {listing(weights)}.")
     if counts := listing(f"{name} ({amount:,})" for name, amount in blanks.items() if amount):
-        filling = "They are filled in with the median, or for a category with the average mix."
+        ways = {
+            "the median" if isinstance(x, Quantity) else "the average mix of categories"
+            for x in preparation.inputs
+            if blanks[x.column]
+        }
+        filling = f"They are filled in with {listing(sorted(ways, reverse=True), 'or')}."
         notes.append(f"Blanks: {counts}." + (f" {filling}" if preparation.blanks == "fill" else ""))
     if too_blank:
         how_many = "most inputs blank" if preparation.blanks == "fill" else "a blank input"

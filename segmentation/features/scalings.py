@@ -10,7 +10,7 @@ import pandas as pd
 from segmentation.errors import InputError
 from segmentation.features.preparation import Category, Level
 from segmentation.settings import Scaling
-from segmentation.table.values import yes_labels
+from segmentation.table.values import NO, YES, yes_labels
 from segmentation.wording import listing
 
 SKEWED = 1.0  # the customary mark of a clearly skewed column
@@ -18,6 +18,9 @@ STRONGLY_SKEWED = 1.5  # an exponential column, with its tails pulled in, measur
 LEAST_FLAG_DEVIATION = 0.4  # that of a 20% flag; by its own deviation, a 1% flag would lie 10 from the rest
 RARE_CATEGORY = 0.01
 MOST_LEVELS = 20
+# Next month's export may spell the same answers another way.
+YES_SPELLINGS = ("Yes", "yes", "YES", "Y", "y", "True", "true", "TRUE", "1")
+NO_SPELLINGS = ("No", "no", "NO", "N", "n", "False", "false", "FALSE", "0")
 MOST_LABELS = 1000  # the model lists every label, and must not become a list of customers
 
 
@@ -73,8 +76,16 @@ def fit_category(name: str, labels: pd.Categorical, fitted: np.ndarray, scaling:
     sizes = np.bincount(codes[codes >= 0], minlength=len(labels.categories))
     shares = dict(zip(labels.categories, sizes / max(1, sizes.sum()), strict=True))
     groups: dict[str, list[str]]
+    rest: list[str] = []
     if yes := yes_labels(shares):
-        groups = {name if yes[0].lower() in ("yes", "true", "1") else f"{name}: {yes[0]}": yes}
+        rest = [label for label in shares if label not in yes]
+        if {label.lower() for label in shares} <= YES | NO:
+            groups, rest = (
+                {name: list(dict.fromkeys([*yes, *YES_SPELLINGS]))},
+                list(dict.fromkeys([*rest, *NO_SPELLINGS])),
+            )
+        else:
+            groups = {f"{name}: {yes[0]}": yes}
     else:
         largest = sorted(shares, key=lambda label: -shares[label])[:MOST_LEVELS]
         groups = {f"{name}: {x}": [x] for x in shares if x in largest and shares[x] >= RARE_CATEGORY}
@@ -82,12 +93,13 @@ def fit_category(name: str, labels: pd.Categorical, fitted: np.ndarray, scaling:
             groups[f"{name}: {rare[0] if len(rare) == 1 else '(rare categories)'}"] = rare
     standardised = scaling not in ("raw", "range")
     levels = []
-    for title, members in (groups or {name: ["yes"]}).items():
+    for title, members in groups.items():
         share = min(1.0, float(sum(shares.get(label, 0) for label in members)))
         levels.append(Level(name=title, labels=tuple(members), share=share, centre=share if standardised else 0))
     # A change of category moves two matrix columns, and a change of flag only one.
     step = 1.0 if yes else np.sqrt(2)
     deviation = np.sqrt(sum(level.share * (1 - level.share) for level in levels) * (codes >= 0).mean())
     floor = LEAST_FLAG_DEVIATION * step if guard_rare or not deviation else 0
-    rest = tuple(label for label in shares if yes and label not in yes)
-    return Category(column=name, levels=tuple(levels), rest=rest, scale=max(deviation, floor) if standardised else step)
+    return Category(
+        column=name, levels=tuple(levels), rest=tuple(rest), scale=max(deviation, floor) if standardised else step
+    )

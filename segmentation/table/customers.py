@@ -10,7 +10,7 @@ import pandas as pd
 
 from segmentation.errors import InputError
 from segmentation.settings import Merge, Role, Settings
-from segmentation.table import orders as log
+from segmentation.table import orders as rfm
 from segmentation.table.derived import latest_date
 from segmentation.table.kinds import holds_numbers, varies
 from segmentation.table.order_columns import find_columns, is_order_log
@@ -19,8 +19,8 @@ from segmentation.table.roles import Column, choose_roles, propose_roles
 from segmentation.table.rows import Rows, refuse_result, run_steps
 from segmentation.table.steps import writes
 from segmentation.table.tidy import open_questions, require, tidy
-from segmentation.table.values import Storage, as_numbers, storage_of
-from segmentation.table.window import settle_window, span_of
+from segmentation.table.values import Storage, as_numbers, day_from, storage_of
+from segmentation.table.window import Log, settle_window, span_of
 from segmentation.wording import listing
 
 
@@ -35,7 +35,7 @@ class Customers:
     notes: list[str]
     settings: Settings  # with nothing left for the data or the calendar to decide
     sources: dict[str, Storage]  # how each column of the file, or of a log's summary, is stored
-    log_span: tuple[int, int] | None = None  # an order log's first and last day number
+    log: Log | None = None
 
     @property
     def inputs(self) -> list[str]:
@@ -83,11 +83,15 @@ class Customers:
 def build_customers(frame: pd.DataFrame, settings: Settings) -> Customers:
     """Uses only `orders`, `derived`, `filters`, `columns`, `roles`, `outcome` and `reference_date`."""
     table, notes = tidy(frame)
-    questions, span = open_questions(frame), None
+    questions, log = open_questions(frame), None
     if settings.orders:
         orders = find_columns(table, settings.orders, questions)
-        require(table, log.order_columns(orders), "in the order log", questions)
-        span = span_of(log.line_days(table, orders), orders.date)
+        require(table, rfm.order_columns(orders), "in the order log", questions)
+        span = span_of(rfm.line_days(table, orders), orders.date)
+        filtered = [rule.column for rule in settings.filters if rule.on == "lines" and rule.column in table.columns]
+        log = Log.of(
+            first=day_from(span[0]), last=day_from(span[1]), columns={x: storage_of(table[x]) for x in filtered}
+        )
         orders, window_notes = settle_window(orders, *span)
         settings, notes = settings.but(orders=orders), notes + window_notes
     elif settings.columns is None and is_order_log(table, questions):
@@ -103,7 +107,7 @@ def build_customers(frame: pd.DataFrame, settings: Settings) -> Customers:
     questions = {name: question for name, question in questions.items() if name in table.columns}
     proposed = propose_roles(table, settings, questions)
     if settings.orders:
-        table = table.assign(**log.rfm_scores(table, kept), **rows.later)
+        table = table.assign(**rfm.rfm_scores(table, kept), **rows.later)
         proposed = _order_roles(proposed, rows)
 
     require(table, settings.columns or (), "as an input", questions)
@@ -122,11 +126,11 @@ def build_customers(frame: pd.DataFrame, settings: Settings) -> Customers:
         columns=columns,
         left_out=rows.left_out,
         fixed_group=rows.fixed_group,
-        baseline=list(log.SCORES) if settings.orders else [],
+        baseline=list(rfm.SCORES) if settings.orders else [],
         notes=notes + rows.notes + input_notes,
         settings=settings,
         sources=rows.sources,
-        log_span=span,
+        log=log,
     )
 
 
@@ -140,14 +144,14 @@ def _order_roles(proposed: dict[str, Column], rows: Rows) -> dict[str, Column]:
         else column
         for name, column in proposed.items()
     }
-    described = (*log.DESCRIPTORS, *log.share_names(orders))
+    described = (*rfm.DESCRIPTORS, *rfm.share_names(orders))
     known = [
         Column(orders.customer, columns[orders.customer].kind, "id", "Identifies the customer."),
-        *(Column(name, "number", "input", "One of recency, frequency and spend.") for name in log.RFM),
+        *(Column(name, "number", "input", "One of recency, frequency and spend.") for name in rfm.RFM),
         *(Column(name, "number", "descriptor", "Worked out from the orders.") for name in described),
-        *(Column(name, "number", "ignored", "A classic 1 to 5 score: the baseline to beat.") for name in log.SCORES),
+        *(Column(name, "number", "ignored", "A classic 1 to 5 score: the baseline to beat.") for name in rfm.SCORES),
         *(
-            Column(name, "flag" if name == log.LATER[0] else "number", "outcome", "From the held-out days.")
+            Column(name, "flag" if name == rfm.LATER[0] else "number", "outcome", "From the held-out days.")
             for name in rows.later
         ),
     ]

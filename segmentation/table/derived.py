@@ -35,6 +35,8 @@ def derive(table: pd.DataFrame, step: Derived) -> tuple[pd.DataFrame, str]:
     """The table with the step's columns, and a note that states the step."""
     table = table.copy(deep=False)
     if isinstance(step, Merge):
+        if storage_of(table[step.column]) == "date":
+            raise InputError(f"{step.column} holds dates, which have no categories to merge. Choose another column.")
         labels = as_labels(table[step.column]).astype("str")
         merged = labels.isin(step.categories)
         table[step.column] = labels.mask(merged, step.into)
@@ -49,13 +51,18 @@ def derive(table: pd.DataFrame, step: Derived) -> tuple[pd.DataFrame, str]:
     return table, f"{describe_step(step)}. {_RULES[step.kind]}" + (f" Blank in {count(blank, 'row')}." if blank else "")
 
 
-def latest_date(table: pd.DataFrame) -> Day:
+def latest_date(table: pd.DataFrame, otherwise: Day | None = None) -> Day:
     """The day that the file speaks from: its latest date that has passed, or else today. Birthdays do not tell."""
     today = day_number(Day.today())
     dates = (
         as_dates(cells) for name, cells in table.items() if storage_of(cells) == "date" and not v.says(name, v.BIRTH)
     )
-    return day_from(max((past.max() for days in dates if len(past := days[days <= today])), default=today))
+    return day_from(
+        max(
+            (past.max() for days in dates if len(past := days[days <= today])),
+            default=day_number(otherwise or Day.today()),
+        )
+    )
 
 
 def _work_out(table: pd.DataFrame, step: Sum | Ratio | Shares | Since) -> list[np.ndarray]:

@@ -37,7 +37,7 @@ class Sketch:
 def sketch(name: str, column: pd.Series) -> Sketch:
     storage = storage_of(column)
     cells = _filled(column, spaced_rows(len(column), SAMPLE_ROWS))
-    sampled = len(range(len(column))[spaced_rows(len(column), SAMPLE_ROWS)])
+    sampled = min(len(column), SAMPLE_ROWS)
     distinct = np.unique(cells) if storage == "number" else pd.unique(cells)
     if len(distinct) < 3 and sampled < len(column):
         distinct = pd.unique(_filled(column, slice(None)))

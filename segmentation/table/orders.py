@@ -13,7 +13,8 @@ from segmentation.table.filters import apply_filters
 from segmentation.table.values import as_dates, as_labels, as_numbers, day_from, day_number, storage_of
 from segmentation.wording import count
 
-RFM = ("Recency", "Frequency", "Spend")
+SPEND = "Spend"
+RFM = ("Recency", "Frequency", SPEND)
 DESCRIPTORS = ("Average order", "Tenure")
 LATER = ("Bought again", "Later spend")
 SCORES = ("R score", "F score", "M score")
@@ -42,7 +43,7 @@ def order_columns(orders: Orders) -> list[str]:
             extra = ", or its quantity and price columns" if part == "amount" else ""
             raise InputError(f"No {part} column was found in this order log. Name its {part} column{extra}.")
     money = [orders.amount] if orders.amount else [orders.quantity, orders.price]
-    return [name for name in (orders.customer, orders.date, orders.order, *money, orders.category) if name]
+    return [name for name in (orders.customer, orders.date, orders.order, *money, orders.category) if name is not None]
 
 
 def line_days(lines: pd.DataFrame, orders: Orders) -> np.ndarray:

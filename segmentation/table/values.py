@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from datetime import date as Day
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 Storage = Literal["number", "date", "boolean", "text"]
 
@@ -29,7 +31,8 @@ def storage_of(column: pd.Series) -> Storage:
 def as_numbers(column: pd.Series) -> np.ndarray:
     """float64 with NaN for blanks. It may be a read-only view of the column."""
     if storage_of(column) == "text":
-        column = pd.to_numeric(column.astype("str"), errors="coerce")
+        column = pd.to_numeric(column.astype("str"), errors="coerce").astype(float)
+        column = column.where(column.abs() < LARGEST_NUMBER)
     if isinstance(column.dtype, np.dtype):
         return np.asarray(column.array, dtype=float)
     return column.astype("Float64").to_numpy(float, na_value=np.nan)
@@ -61,6 +64,8 @@ def as_labels(column: pd.Series) -> pd.Series:
     codes, values = pd.factorize(column, sort=True)
     if isinstance(values.dtype, pd.StringDtype):
         texts = values.str.strip(" ")
+    elif values.dtype.kind in "iu":
+        texts = pd.Index(pa.array(np.asarray(values)).cast(pa.string()), dtype="str")
     else:
         texts = pd.Index([label_of(value) for value in values], dtype="str")
     merged, labels = pd.factorize(texts.where(texts != ""))
@@ -88,9 +93,13 @@ def as_flag(column: pd.Series) -> tuple[np.ndarray, str]:
     return np.append(labels.categories.isin(yes), np.nan)[labels.codes], yes[0] if yes else "yes"
 
 
-def spaced_rows(rows: int, most: int) -> slice:
-    """Evenly spaced rows, at most `most` of them."""
-    return slice(None, None, max(1, -(-rows // most)))
+@lru_cache(maxsize=8)
+def spaced_rows(rows: int, most: int) -> np.ndarray | slice:
+    """One row from each of `most` equal stretches. A fixed step would miss whatever recurs with the same period."""
+    if rows <= most:
+        return slice(None)
+    edges = np.arange(most + 1) * rows // most
+    return np.random.default_rng(0).integers(edges[:-1], edges[1:])
 
 
 def first_reasons(rows: int, reasons: Iterable[tuple[np.ndarray, str]]) -> pd.Series:

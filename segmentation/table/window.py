@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+from datetime import date as Day
+
 import numpy as np
 
 from segmentation.errors import InputError
-from segmentation.settings import Orders
-from segmentation.table.values import day_from, day_number
+from segmentation.settings import Declared, Orders
+from segmentation.table.values import Storage, day_from, day_number
 from segmentation.wording import count
 
 HOLDOUT_DAYS = 90
 SHORTEST_WINDOW = 90  # a default hold-out must leave at least as many days as it takes
 LONGEST_WINDOW = 730  # older purchases say little about a customer today
 STRAY_SHARE, STRAY_DAYS = 0.001, 180  # a few lines this long after all others are mistyped dates
+
+
+class Log(Declared):
+    """The days that an order log covers, and how the columns in its line filters are stored."""
+
+    first: Day
+    last: Day
+    columns: dict[str, Storage]
 
 
 def span_of(days: np.ndarray, column: str | None) -> tuple[int, int]:

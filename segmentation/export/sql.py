@@ -1,0 +1,147 @@
+"""A model as one SELECT, so that segments are assigned where the data lives."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import date as Day
+
+from sqlglot import Dialect, exp
+
+from segmentation.errors import InputError
+from segmentation.export.sql_steps import derived_sql, filter_sql, placed_sql, read_sql
+from segmentation.export.sql_terms import (
+    Sql,
+    Stages,
+    Term,
+    call,
+    chain,
+    cleaned,
+    day,
+    is_blank,
+    or_else,
+    real,
+    text,
+    when,
+)
+from segmentation.features.preparation import most_blanks
+from segmentation.model import Model, Segment
+from segmentation.settings import Merge
+from segmentation.table.orders import NO_NET_SPEND, SPEND
+from segmentation.table.steps import writes
+from segmentation.wording import listing
+
+DIALECTS = {
+    "duckdb": "DuckDB",
+    "spark": "Spark SQL",
+    "databricks": "Databricks",
+    "postgres": "PostgreSQL",
+    "redshift": "Redshift",
+    "bigquery": "BigQuery",
+    "snowflake": "Snowflake",
+    "trino": "Trino",
+}
+_SUBSTITUTING = ("spark", "databricks")
+_ORDERS_COMMENT = (
+    "The table must have one row a customer, summed from the {days} days of orders up to the day of scoring."
+)
+
+
+def to_sql(model: Model, table: str, dialect: str, keep: Sequence[str] | None = None, end: Day | None = None) -> str:
+    """Selects the `keep` columns, segment and segment_name. By default it keeps the ID, or else the columns it reads.
+
+    `end` fixes the reference date, as it does in `score`.
+    """
+    if dialect not in DIALECTS:
+        raise InputError(f'There is no SQL dialect "{dialect}". Choose {listing(DIALECTS, "or")}.')
+    kept = list(keep) if keep is not None else [model.id_column] if model.id_column else list(model.columns)
+    if dialect in _SUBSTITUTING and (unsafe := [name for name in (table, *kept, *model.columns) if "${" in name]):
+        raise InputError(f'{DIALECTS[dialect]} would replace the "${{" in the name {unsafe[0]}. Rename it.')
+    query = _query(model.as_of(end).but(clocks=()) if end else model, _table(table, dialect), kept)
+    comment = f"-- {_ORDERS_COMMENT.format(days=model.orders.window_days)}\n" if model.orders else ""
+    return f"{comment}{query.sql(dialect, pretty=True, max_text_width=120)}\n"
+
+
+def _query(model: Model, table: exp.Table, kept: list[str]) -> exp.Select:
+    stages = Stages(exp.Select().from_(exp.alias_(table, "customers", table=True)))
+    carried = [stages.add(_column(name), "kept") for name in kept]
+    terms = {name: stages.add(cleaned(_column(name), kind), "source", kind) for name, kind in model.columns.items()}
+    today = _reference_date(model, table, stages)
+
+    def until(date: Day) -> Sql:
+        return today.sql if today and date == model.reference_date else day(date)
+
+    spend = terms.get(SPEND) if model.orders else None
+    for step in model.derived:
+        stages.advance()
+        for name, value in zip(writes(step), derived_sql(step, terms, until), strict=True):
+            terms[name] = stages.add(value, "derived", "text" if isinstance(step, Merge) else "number")
+    stages.advance()
+    inputs = model.preparation.inputs
+    read = [stages.add(read_sql(part, terms[part.column], until), "input") for part in inputs]
+    stages.advance()
+    scaled = [stages.add(x, "scaled") for part, term in zip(inputs, read, strict=True) for x in placed_sql(part, term)]
+    stages.advance()
+    distances = [stages.add(_squared_distance(scaled, segment), "distance") for segment in model.segments]
+
+    stages.advance()
+    stays = [filter_sql(x, terms[x.column]) for x in model.filters if not model.orders or x.on == "customers"]
+    blanks = chain(exp.Add, (when([(is_blank(term.sql), exp.convert(1))], exp.convert(0)) for term in read))
+    usable = [*stays, blanks <= most_blanks(len(read), model.preparation.blanks), *([spend.sql > 0] if spend else [])]
+    segment = stages.add(when([(exp.and_(*usable), _nearest(distances))]), "segment")
+    names: list[tuple[Sql, Sql]] = [
+        (segment.sql.eq(number), text(name)) for number, name in enumerate(model.names, start=1)
+    ]
+    if spend:
+        names.append((exp.and_(*stays, spend.sql <= 0), text(NO_NET_SPEND)))
+    outputs = [
+        exp.alias_(term.sql, exp.to_identifier(name, quoted=True)) for term, name in zip(carried, kept, strict=True)
+    ]
+    results = {"segment": segment.sql, "segment_name": when(names)}
+    return stages.finish([*outputs, *(exp.alias_(value, _free(name, kept)) for name, value in results.items())])
+
+
+def _reference_date(model: Model, table: exp.Table, stages: Stages) -> Term | None:
+    """The latest date in the model's clocks that has passed, if that is after its own reference date."""
+    if not model.clocks or model.reference_date is None:
+        return None
+    dates = [exp.cast(_column(name), "date") for name in model.clocks]
+    latest = [call("MAX", when([(date <= exp.CurrentDate(), date)])) for date in dates]
+    reference = day(model.reference_date)
+    greatest = call("GREATEST", reference, *(or_else(date, reference.copy()) for date in latest))
+    clock = exp.select(exp.alias_(greatest, "latest")).from_(exp.alias_(table, "customers", table=True))
+    stages.selects[0].join(clock.subquery("clock"), join_type="cross", copy=False)
+    return stages.add(exp.column("latest", "clock"), "today", "date")
+
+
+def _squared_distance(scaled: list[Term], segment: Segment) -> Sql:
+    steps = (term.sql - real(centre) for term, centre in zip(scaled, segment.centre, strict=True))
+    return chain(exp.Add, (call("POWER", step, exp.convert(2)) for step in steps))
+
+
+def _nearest(distances: list[Term]) -> Sql:
+    """A tie goes to the earlier segment."""
+    if len(distances) == 1:
+        return exp.convert(1)
+    branches = [exp.If(this=term.sql, true=exp.convert(number)) for number, term in enumerate(distances, start=1)]
+    return exp.Case(this=call("LEAST", *(term.sql for term in distances)), ifs=branches)
+
+
+def _column(name: str) -> Sql:
+    return exp.Column(this=exp.to_identifier(name, quoted=True), table=exp.to_identifier("customers"))
+
+
+def _table(name: str, dialect: str) -> exp.Table:
+    """A plain name stays unquoted, so that the engine folds its case as it did when the table was made."""
+    parts = name.split(".")
+    if len(parts) > 3 or not all(part.strip() for part in parts):
+        raise InputError(f'"{name}" is not a table name. Write it as table, schema.table or catalog.schema.table.')
+    keywords = {word for phrase in Dialect.get_or_raise(dialect).tokenizer_class.KEYWORDS for word in phrase.split()}
+    plain = [bool(re.fullmatch(r"[A-Za-z_]\w*", part, re.ASCII)) and part.upper() not in keywords for part in parts]
+    identifiers = [exp.to_identifier(part, quoted=not is_plain) for part, is_plain in zip(parts, plain, strict=True)]
+    return exp.Table(**dict(zip(("this", "db", "catalog"), reversed(identifiers), strict=False)))
+
+
+def _free(name: str, taken: list[str]) -> str:
+    lowered = {other.lower() for other in taken}
+    return next(x for x in (name, *(f"{name}_{n}" for n in range(2, len(taken) + 2))) if x not in lowered)

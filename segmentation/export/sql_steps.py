@@ -1,0 +1,93 @@
+"""A model's derived columns, filters and preparation, as SQL."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import date as Day
+
+from sqlglot import exp
+
+from segmentation.export.sql_terms import (
+    Sql,
+    Term,
+    call,
+    chain,
+    day,
+    days_between,
+    finite,
+    is_blank,
+    or_else,
+    real,
+    text,
+    when,
+)
+from segmentation.features.preparation import UNSEEN, Category, Quantity
+from segmentation.settings import Derived, Filter, Merge, Ratio, Shares, Since
+from segmentation.table.derived import DAYS_A_YEAR
+from segmentation.table.filters import COMPARISONS, NEGATIONS, filter_values
+from segmentation.table.steps import reads
+from segmentation.table.values import day_from, label_of
+
+Until = Callable[[Day], Sql]  # a step's date, or the moving reference date that stands for it
+
+
+def derived_sql(step: Derived, terms: dict[str, Term], until: Until) -> list[Sql]:
+    """One expression for each column that the step writes."""
+    if isinstance(step, Merge):
+        label, into = terms[step.column].label, label_of(step.into)
+        return [when([(label.isin(*map(text, step.categories)), text(into) if into else exp.null())], label)]
+    if isinstance(step, Since):
+        assert step.until is not None
+        term = terms[step.column]
+        if term.storage == "date":
+            days = days_between(term.sql, until(step.until))
+            return [days if step.unit == "days" else days / real(DAYS_A_YEAR)]
+        years = exp.Extract(this=exp.var("YEAR"), expression=until(step.until)) - term.number
+        return [years if step.unit == "years" else years * real(DAYS_A_YEAR)]
+    parts = [terms[name] for name in reads(step)]
+    if isinstance(step, Ratio):
+        return [finite(parts[0].number / call("NULLIF", parts[1].number, real(0)))]
+    total = chain(exp.Add, (or_else(part.number, real(0)) for part in parts))
+    if isinstance(step, Shares):
+        return [or_else(part.number, real(0)) / call("NULLIF", total.copy(), real(0)) for part in parts]
+    return [when([(exp.and_(*(is_blank(part.sql) for part in parts)), exp.null())], total)]
+
+
+def filter_sql(rule: Filter, term: Term) -> Sql:
+    """True for a row that stays. It may be NULL, not false, for one that does not."""
+    literal = {"number": real, "date": lambda number: day(day_from(number))}.get(term.storage, text)
+    values = [literal(value) for value in filter_values(rule, term.storage)]
+    if rule.test == "filled":
+        return exp.not_(is_blank(term.sql))
+    if rule.test in COMPARISONS:
+        return COMPARISONS[rule.test](term.sql, values[0])
+    cell = term.sql if term.storage in ("number", "date") else call("LOWER", term.sql)
+    if rule.test in ("contains", "lacks"):
+        found = exp.or_(*(exp.StrPosition(this=cell.copy(), substr=value) > 0 for value in values))
+    else:
+        found = cell.isin(*values)
+    return exp.or_(is_blank(term.sql), exp.not_(found)) if rule.test in NEGATIONS else found
+
+
+def read_sql(step: Quantity | Category, term: Term, until: Until) -> Sql:
+    """A quantity's value, or a category's code, with NULL for a blank."""
+    if isinstance(step, Quantity):
+        return days_between(term.sql, until(step.until)) if step.until else term.number
+    known = [
+        (term.label.isin(*map(text, labels)), exp.convert(code)) for code, labels in enumerate(step.groups) if labels
+    ]
+    return when([(is_blank(term.sql), exp.null()), *known], exp.convert(UNSEEN))
+
+
+def placed_sql(step: Quantity | Category, read: Term) -> list[Sql]:
+    """The step's matrix columns, with the operations in Python's order, so that both round alike."""
+    if isinstance(step, Category):
+        return [
+            (when([(read.sql.eq(code), real(1)), (read.sql >= 0, real(0))], real(level.share)) - real(level.centre))
+            / real(step.scale)
+            for code, level in enumerate(step.levels)
+        ]
+    value = or_else(read.sql, real(step.fill))
+    if step.knee is not None:
+        value = call("SIGN", value.copy()) * call("LN", real(1) + call("ABS", value) / real(step.knee))
+    return [(value - real(step.centre)) / real(step.scale)]

@@ -1,0 +1,86 @@
+"""Save a fit as a model, keeping only the steps that its labels depend on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from segmentation.cluster.assign import assign
+from segmentation.features import Features
+from segmentation.features.preparation import Quantity
+from segmentation.model.saved import Model, Segment
+from segmentation.settings import Derived, Settings, Since
+from segmentation.table import Customers, as_dates
+from segmentation.table import vocabulary as v
+from segmentation.table.orders import SPEND, share_names
+from segmentation.table.steps import reads, writes
+from segmentation.table.values import day_number
+
+EDGE = 0.99  # the quantile of distance at which a segment is taken to end
+REACH = 1.5  # times the edge: in one column of a bell curve, about four deviations
+MOST_COUNTED = 2  # times the reach; capped there, one wild row cannot decide a typical distance
+ROUNDING = 1e-9  # identical customers lie this far from their own mean
+
+
+def build_model(
+    customers: Customers,
+    features: Features,
+    settings: Settings,
+    centres: np.ndarray,
+    labels: np.ndarray,
+    names: Sequence[str],
+) -> Model:
+    """`centres` is in segment order, and `labels` runs from 1 over all customers, with 0 for no segment."""
+    steps, orders = customers.settings, customers.settings.orders
+    needed = {*customers.inputs, *(rule.column for rule in steps.filters if not orders or rule.on == "customers")}
+    derived: list[Derived] = []
+    for step in reversed(steps.derived):
+        if needed.intersection(writes(step)):
+            derived.insert(0, step)
+            needed.update(reads(step))
+    if orders:
+        needed.add(SPEND)
+        orders = orders if needed.intersection(share_names(orders)) else orders.but(category=None, categories=None)
+    dated = [step for step in (*derived, *features.preparation.inputs) if isinstance(step, Since | Quantity)]
+    measured = [step.column for step in dated if step.until and step.until == steps.reference_date]
+    return Model(
+        reading=settings.reading,
+        id_column=customers.id_column,
+        orders=orders,
+        log=customers.log,
+        columns={name: storage for name, storage in customers.sources.items() if name in needed},
+        reference_date=steps.reference_date if measured else None,
+        clocks=tuple(name for name in dict.fromkeys(measured) if not orders and _is_clock(name, customers)),
+        derived=tuple(derived),
+        filters=steps.filters,
+        preparation=features.preparation,
+        segments=_segments(features, centres, labels, names),
+    )
+
+
+def typical_distance(distances: np.ndarray, reach: float) -> float:
+    return float(np.minimum(distances, MOST_COUNTED * reach).mean()) if len(distances) else 0.0
+
+
+def _is_clock(name: str, customers: Customers) -> bool:
+    """A column of past events, so that a later date in it shows that time has moved on."""
+    reference = customers.settings.reference_date
+    if reference is None or customers.sources.get(name) != "date" or v.says(name, v.BIRTH):
+        return False
+    return not (as_dates(customers.frame[name]) > day_number(reference)).any()
+
+
+def _segments(features: Features, centres: np.ndarray, labels: np.ndarray, names: Sequence[str]) -> tuple[Segment, ...]:
+    distance = assign(features.matrix, centres).distance
+    # A small or tight segment borrows the edge of all customers, or ordinary newcomers would be flagged.
+    least_edge = np.quantile(distance[features.fitted], EDGE)
+    segments = []
+    for number, (name, centre) in enumerate(zip(names, centres, strict=True), start=1):
+        members = np.flatnonzero(labels == number)
+        fitted = distance[members[features.fitted[members]]]
+        reach = REACH * max(least_edge, np.quantile(fitted, EDGE) if len(fitted) else 0)
+        reach += ROUNDING * (1 + np.abs(centre).max())
+        typical = typical_distance(distance[members], reach)
+        segments.append(Segment(name=name, size=len(members), centre=tuple(centre), distance=typical, reach=reach))
+    return tuple(segments)

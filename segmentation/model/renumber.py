@@ -1,0 +1,67 @@
+"""Give a refit's segments the numbers and names that they had in an earlier model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from segmentation.cluster.assign import assign
+from segmentation.errors import InputError
+from segmentation.model.conform import brought_up_to_date, conform, find_column
+from segmentation.model.saved import Model
+from segmentation.settings import Merge
+from segmentation.table import Customers
+from segmentation.table.derived import derive
+from segmentation.table.steps import reads, writes
+
+LEAST_OVERLAP = 0.25  # Jaccard; below it the earlier name would describe few of the segment's customers
+
+
+@dataclass(frozen=True)
+class Renumbering:
+    numbers: np.ndarray  # `numbers[labels]` is the new labels; 0 stays 0
+    names: dict[int, str]  # by new number; a segment with no earlier counterpart has no entry
+    overlaps: dict[int, float]  # by new number: Jaccard with that counterpart
+
+
+def keep_numbers(earlier: Model, customers: Customers, labels: np.ndarray) -> Renumbering:
+    """Segments are matched one to one by the customers that they share, when the earlier model labels them too.
+
+    Numbers still run from 1 to k, so with fewer segments than before, one may keep its name and not its number.
+    """
+    from scipy.optimize import linear_sum_assignment  # slow to import, and only a refit needs it
+
+    before, k = _earlier_labels(earlier, customers), int(labels.max())
+    width = len(earlier.segments) + 1
+    shared = np.bincount(labels.astype(np.int64) * width + before, minlength=(k + 1) * width).reshape(-1, width)[1:, 1:]
+    if not shared.any():
+        raise InputError("The earlier model labels none of these customers, so its numbers cannot be kept. Check it.")
+    jaccard = shared / np.maximum(1, shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)
+    pairs = [(int(new), int(old)) for new, old in zip(*linear_sum_assignment(jaccard, maximize=True), strict=True)]
+    kept = {new: old + 1 for new, old in pairs if old < k}
+    free = iter(sorted(set(range(1, k + 1)) - set(kept.values())))
+    numbers = [kept.get(new) or next(free) for new in range(k)]
+    alike = [(new, old) for new, old in pairs if jaccard[new, old] >= LEAST_OVERLAP]
+    return Renumbering(
+        numbers=np.array([0, *numbers]),
+        names={numbers[new]: earlier.names[old] for new, old in alike},
+        overlaps={numbers[new]: float(jaccard[new, old]) for new, old in alike},
+    )
+
+
+def _earlier_labels(earlier: Model, customers: Customers) -> np.ndarray:
+    """The earlier filters are not applied: they say who is in, not who belongs with whom."""
+    only_filtered = {rule.column for rule in earlier.filters if find_column(customers.frame, rule.column) is None}
+    only_filtered -= set(earlier.preparation.owners) | {name for step in earlier.derived for name in reads(step)}
+    merged = {step.column for step in customers.settings.derived if isinstance(step, Merge)}
+    wanted = {
+        name: None if name in merged else kind for name, kind in earlier.columns.items() if name not in only_filtered
+    }
+    table = conform(customers.frame, wanted, {})
+    model = earlier.as_of(customers.settings.reference_date) if earlier.orders else brought_up_to_date(earlier, table)
+    for step in model.derived:
+        stale = [] if isinstance(step, Merge) else list(writes(step))
+        table, _ = derive(table.drop(columns=stale, errors="ignore"), step)
+    prepared = model.preparation.transform(table)
+    return np.where(prepared.labelled, assign(prepared.matrix, model.centres).nearest + 1, 0)

@@ -1,0 +1,112 @@
+"""The content of model.json."""
+
+from __future__ import annotations
+
+from datetime import date as Day
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from segmentation.errors import InputError
+from segmentation.features.preparation import Preparation, Quantity
+from segmentation.settings import Declared, Derived, Filter, Merge, Orders, Reading, Since
+from segmentation.table.orders import order_columns
+from segmentation.table.steps import reads, writes
+from segmentation.table.values import Storage
+from segmentation.table.window import Log
+
+FORMAT_VERSION = 1
+MOST_BYTES = 50_000_000  # 500 columns of 1,000 categories each take about half of this
+
+
+class Segment(Declared):
+    name: str
+    size: Annotated[int, Field(ge=0, le=10**12)]
+    centre: tuple[float, ...]  # in the matrix's units, in the order of the preparation's columns
+    distance: Annotated[float, Field(ge=0)]  # its customers' typical distance from the centre
+    reach: Annotated[float, Field(ge=0)]  # a customer farther out is unlike any segment
+
+
+class Model(Declared):
+    format_version: Literal[1] = 1
+    reading: Reading = Reading()
+    id_column: str | None = None
+    orders: Orders | None = None
+    log: Log | None = None
+    columns: dict[str, Storage]  # what is read from a table of customers, or from an order log's summary
+    reference_date: Day | None = None
+    clocks: tuple[str, ...] = ()  # date columns whose later dates move the reference date forward
+    derived: tuple[Derived, ...] = ()
+    filters: tuple[Filter, ...] = ()
+    preparation: Preparation
+    segments: Annotated[tuple[Segment, ...], Field(min_length=1)]
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        try:
+            with Path(path).open("rb") as file:
+                text = file.read(MOST_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"The model {path} cannot be opened: {error.strerror}. Check its path.") from None
+        if len(text) > MOST_BYTES:
+            raise InputError(f"{path} is too large to be a model. Give the model.json that an analysis wrote.")
+        return cls.from_json(text)
+
+    @property
+    def names(self) -> list[str]:
+        return [segment.name for segment in self.segments]
+
+    @property
+    def centres(self) -> np.ndarray:
+        return np.array([segment.centre for segment in self.segments])
+
+    def as_of(self, day: Day | None) -> Self:
+        """The model with everything that is measured to its reference date measured to `day`."""
+        if day is None or self.reference_date in (None, day):
+            return self
+
+        def moved(step: Any) -> Any:
+            follows = isinstance(step, Since | Quantity) and step.until == self.reference_date
+            return step.but(until=day) if follows else step
+
+        preparation = self.preparation.but(inputs=tuple(map(moved, self.preparation.inputs)))
+        return self.but(reference_date=day, derived=tuple(map(moved, self.derived)), preparation=preparation)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_of_this_format(cls, values: Any) -> Any:
+        version = values.get("format_version") if isinstance(values, dict) else None
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise ValueError(
+                f"it is in format {version}, and this version of the program reads up to format {FORMAT_VERSION}. "
+                "Install a newer version"
+            )
+        return values
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        width = len(self.preparation.names)
+        if any(len(segment.centre) != width for segment in self.segments):
+            raise ValueError(f"each centre must have {width} values, one for each prepared column")
+        if self.orders and not (
+            order_columns(self.orders) and self.log and self.orders.end and self.orders.window_days
+        ):
+            raise ValueError("its order log has no window")
+        if self.clocks and (not self.reference_date or any(self.columns.get(x) != "date" for x in self.clocks)):
+            raise ValueError("its clocks must be date columns, with a reference date")
+        stored = dict(self.columns)
+        for step in self.derived:
+            if not stored.keys() >= set(reads(step)) or (isinstance(step, Since) and step.until is None):
+                raise ValueError(f"the step for {writes(step)[0]} lacks a column or a date")
+            stored |= dict.fromkeys(writes(step), "text" if isinstance(step, Merge) else "number")
+        for rule in self.filters:
+            if rule.column not in (self.log.columns if self.orders and self.log and rule.on == "lines" else stored):
+                raise ValueError(f"a filter uses {rule.column}, which is not among its columns")
+        for part in self.preparation.inputs:
+            dated = isinstance(part, Quantity) and part.until is not None
+            if part.column not in stored or dated != (stored[part.column] == "date"):
+                raise ValueError(f"the input {part.column} is not among its columns, or is of another type")
+        return self

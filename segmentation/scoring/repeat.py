@@ -1,0 +1,93 @@
+"""Run a model's declared steps on another file."""
+
+from __future__ import annotations
+
+from datetime import date as Day
+
+import pandas as pd
+
+from segmentation.errors import InputError
+from segmentation.features.preparation import Category
+from segmentation.model import Model
+from segmentation.model.conform import brought_up_to_date, conform, find_column
+from segmentation.settings import Merge, Orders, Settings
+from segmentation.table import Column, Customers
+from segmentation.table.kinds import Kind
+from segmentation.table.orders import DESCRIPTORS, RFM, line_days, order_columns, share_names
+from segmentation.table.rows import run_steps
+from segmentation.table.steps import writes
+from segmentation.table.tidy import open_questions, tidy
+from segmentation.table.values import Storage, day_from, day_number, storage_of
+from segmentation.table.window import span_of
+from segmentation.wording import count
+
+# A log may start a few days into the window because the shop was closed.
+MOST_QUIET_DAYS, MOST_QUIET_SHARE = 7, 0.05
+_KINDS: dict[Storage, Kind] = {"number": "number", "date": "date", "boolean": "flag", "text": "text"}
+
+
+def repeat_steps(model: Model, frame: pd.DataFrame, end: Day | None) -> tuple[Model, Customers]:
+    """The model as of the day that this file speaks from, and the file's customers."""
+    table, notes = tidy(frame)
+    table = conform(table, _wanted(model), open_questions(frame))
+    trained_on, orders = model.reference_date, model.orders
+    if orders:
+        analysed_to = orders.end
+        orders, window_notes = _window(model, orders, table, end)
+        notes += window_notes
+        model = model if orders.end == analysed_to else model.as_of(orders.end)
+    else:
+        model = model.as_of(end) if end else brought_up_to_date(model, table)
+    if model.reference_date != trained_on:
+        notes.append(f"Time is measured to {model.reference_date}, where the model measured it to {trained_on}.")
+
+    # A file of earlier labels already holds the derived columns, which are worked out afresh.
+    stale = [name for step in model.derived if not isinstance(step, Merge) for name in writes(step)]
+    table = table if orders else table.drop(columns=stale, errors="ignore")
+    steps = Settings(orders=orders, derived=model.derived, filters=model.filters, reference_date=model.reference_date)
+    rows = run_steps(table, steps, {}, carry=list(model.columns))
+    inputs = {step.column: step for step in model.preparation.inputs}
+    if missing := inputs.keys() - set(rows.table.columns):
+        raise InputError(f"The model's input {min(missing)} cannot be built from this order log. Save the model again.")
+    id_column = orders.customer if orders else model.id_column and find_column(table, model.id_column)
+    columns = {}
+    for name, cells in rows.table.items():
+        kind = "category" if isinstance(inputs.get(name), Category) else _KINDS[storage_of(cells)]
+        columns[name] = Column(name, kind, "input" if name in inputs else "id" if name == id_column else "ignored", "")
+    index = pd.Index(rows.table[orders.customer]) if orders else frame.index
+    return model, Customers(
+        rows.table, index, columns, rows.left_out, rows.fixed_group, [], notes + rows.notes, rows.settings, rows.sources
+    )
+
+
+def _wanted(model: Model) -> dict[str, Storage | None]:
+    orders = model.orders
+    if orders is None or model.log is None:
+        return dict(model.columns)
+    worked_out = (*RFM, *DESCRIPTORS, *share_names(orders))
+    wanted: dict[str, Storage | None] = dict.fromkeys(order_columns(orders))
+    wanted |= {name: storage for name, storage in model.columns.items() if name not in worked_out}
+    return wanted | model.log.columns | {str(orders.date): "date"}
+
+
+def _window(model: Model, orders: Orders, lines: pd.DataFrame, end: Day | None) -> tuple[Orders, list[str]]:
+    """A log is scored up to its last day, except the model's own log, which is scored as it was analysed."""
+    assert model.log is not None and orders.end is not None and orders.window_days is not None
+    first, last = span_of(line_days(lines, orders), orders.date)
+    own_log = (day_from(first), day_from(last)) == (model.log.first, model.log.last)
+    if own_log and end in (None, orders.end):
+        note = (
+            f"This log covers the same days as the model's own, so it is scored up to {orders.end}, as analysed. "
+            f"Give {day_from(last)} as the end date to include the later orders."
+        )
+        return orders.but(holdout_days=0), [note] if day_number(orders.end) < last else []
+    final, window = day_number(end) if end else last, orders.window_days
+    covered = max(0, min(final, last) - max(first, final - window + 1) + 1)
+    if covered < window - min(MOST_QUIET_DAYS, MOST_QUIET_SHARE * window):
+        raise InputError(
+            f"The model describes customers by {count(window, 'day')} of orders, but this log covers only "
+            f"{covered:,} of the days up to {day_from(final)}. Frequency and spend would come out too low, and good "
+            f"customers would land in the wrong segments. Give a log from {day_from(final - window + 1)} to "
+            f"{day_from(final)}."
+        )
+    return orders.but(end=day_from(final), holdout_days=0), []

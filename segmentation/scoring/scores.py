@@ -1,0 +1,73 @@
+"""Label the customers of another file with a saved model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date as Day
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from segmentation.cluster.assign import assign
+from segmentation.cluster.details import label_details
+from segmentation.model import Model
+from segmentation.reading import read_table
+from segmentation.scoring.drift import Drift, Movement, measure_drift, measure_movement
+from segmentation.scoring.repeat import repeat_steps
+from segmentation.table import Customers
+from segmentation.wording import count
+
+UNLIKE = "Unlike any segment"
+
+
+@dataclass(frozen=True)
+class Scores:
+    model: Model  # as of the day that was scored
+    customers: Customers
+    details: pd.DataFrame  # segment, segment_name, runner_up, clarity and note, on `customers.index`
+    unseen: np.ndarray  # rows with a category that the model has not seen
+    unlike: np.ndarray  # rows far from every centre
+    drift: Drift
+    movement: Movement | None
+    notes: list[str]
+
+    @property
+    def labels(self) -> pd.Series:
+        """1 to k, or <NA> for no segment."""
+        return self.details["segment"]
+
+
+def score(
+    model: Model | str | PathLike[str],
+    frame: pd.DataFrame,
+    previous: pd.DataFrame | str | PathLike[str] | None = None,
+    end: Day | None = None,
+) -> Scores:
+    """`previous` is an earlier labels file. `end` is the last day of a log's window, or a table's reference date."""
+    model, customers = repeat_steps(model if isinstance(model, Model) else Model.load(model), frame, end)
+    prepared = model.preparation.transform(customers.frame, customers.left_out)
+    assignment = assign(prepared.matrix, model.centres)
+    labels = np.where(prepared.labelled, assignment.nearest + 1, 0)
+    reach = np.array([segment.reach for segment in model.segments])
+    unlike = prepared.labelled & (assignment.distance > reach[assignment.nearest])
+
+    remarks = prepared.remarks
+    if (unexplained := unlike & ~prepared.unseen & ~prepared.extreme).any():
+        remarks = remarks.cat.add_categories(UNLIKE).mask(unexplained, UNLIKE).cat.remove_unused_categories()
+    stated = set(customers.left_out.cat.categories)
+    counts = remarks.value_counts(sort=False).items()
+    notes = [f"{remark}: {count(rows, 'customer')}." for remark, rows in counts if remark not in stated]
+    if previous is not None and not isinstance(previous, pd.DataFrame):
+        previous = read_table(Path(previous))
+    return Scores(
+        model=model,
+        customers=customers,
+        details=label_details(labels, model.names, assignment, remarks, customers.fixed_group, customers.index),
+        unseen=prepared.unseen,
+        unlike=unlike,
+        drift=measure_drift(model, labels, assignment.distance, unlike),
+        movement=None if previous is None else measure_movement(model, customers, labels, previous),
+        notes=customers.notes + notes,
+    )
