@@ -156,7 +156,8 @@ class Settings(Declared):
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
 
     method: Method = "kmeans"
-    k: Annotated[int, Field(ge=1, le=MOST_SEGMENTS)] | None = None
+    k: Annotated[int, Field(ge=2, le=MOST_SEGMENTS)] | None = None
     reason: str = ""
     compare: str | None = None
+    numbering: tuple[int, ...] = ()  # each segment's number, largest first, where a refit keeps an earlier model's
     names: dict[int, str] = {}

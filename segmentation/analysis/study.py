@@ -1,0 +1,118 @@
+"""One table under changing settings. A stage is redone only when a setting that it uses has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from segmentation.analysis.exploration import Exploration
+from segmentation.analysis.result import Analysis
+from segmentation.analysis.solution import Solution
+from segmentation.features import fit_features
+from segmentation.settings import Method, Scaling, Settings
+from segmentation.table import Customers, build_customers
+from segmentation.table.tidy import require
+from segmentation.work import report
+
+Stage = TypeVar("Stage")
+
+TABLE_SETTINGS = {"orders", "derived", "filters", "columns", "roles", "outcome", "reference_date"}
+EXPLORATION_SETTINGS = TABLE_SETTINGS | {"scaling", "weights", "blanks", "outliers", "max_k", "restarts", "seed"}
+# An exploration holds a few copies of the matrix, so only small tables keep several.
+_KEEP_SEVERAL_UP_TO_CELLS = 2_000_000
+
+
+class Study:
+    def __init__(self, table: pd.DataFrame) -> None:
+        self.table = table
+        self._room = 4 if table.size <= _KEEP_SEVERAL_UP_TO_CELLS else 1
+        self._customers: dict[str, Customers] = {}
+        self._explorations: dict[str, Exploration] = {}
+        self._solutions: dict[Any, Solution] = {}
+        self._analyses: dict[Any, Analysis] = {}
+
+    def customers(self, settings: Settings) -> Customers:
+        customers = _kept(self._customers, _key(settings, TABLE_SETTINGS), 2, lambda: self._build(settings))
+        if settings.compare is not None:
+            require(customers.frame, [settings.compare], "to compare with", {})
+            # The expected groups must not be among the inputs, unless the analyst put them there.
+            if settings.compare in set(customers.inputs) - {*(settings.columns or ()), *settings.roles}:
+                return self.customers(settings.but(roles={**settings.roles, settings.compare: "descriptor"}))
+        return customers
+
+    def _build(self, settings: Settings) -> Customers:
+        report("Choosing the columns")
+        return build_customers(self.table, settings)
+
+    def explore(self, settings: Settings) -> Exploration:
+        customers = self.customers(settings)
+
+        def prepare() -> Exploration:
+            self._solutions.clear()
+            self._analyses.clear()
+            report("Scaling the columns")
+            return Exploration(customers, fit_features(customers, settings), settings)
+
+        key = _key(_settled(settings, customers), EXPLORATION_SETTINGS)
+        return _kept(self._explorations, key, self._room, prepare)
+
+    def analyze(self, settings: Settings) -> Analysis:
+        """The evidence is computed as it is asked for."""
+        exploration = self.explore(settings)
+        choice = (exploration, settings.method, settings.k or exploration.default_k, settings.numbering)
+        solution = _kept(self._solutions, choice, 3 * self._room, lambda: Solution(*choice))
+        settled = _settled(settings, exploration.customers)
+        return _kept(
+            self._analyses, (solution, settled.to_json()), 1, lambda: Analysis(settled, solution, len(self.table))
+        )
+
+
+def _key(settings: Settings, names: set[str]) -> str:
+    return settings.model_dump_json(include=names)
+
+
+def _settled(settings: Settings, customers: Customers) -> Settings:
+    """With the window, dates and order columns that the data decided."""
+    return settings.but(**{name: getattr(customers.settings, name) for name in TABLE_SETTINGS})
+
+
+def _kept(store: dict[Any, Stage], key: Any, room: int, compute: Callable[[], Stage]) -> Stage:
+    """The least recently used goes first, and before its successor is computed."""
+    value = store.pop(key, None)
+    for old in list(store)[: max(0, len(store) - room + 1)]:
+        store.pop(old, None)
+    store[key] = value = compute() if value is None else value
+    return value
+
+
+def analyze(
+    table: pd.DataFrame,
+    columns: list[str] | None = None,
+    scaling: Scaling | None = None,
+    k: int | None = None,
+    max_k: int = 10,
+    restarts: int = 50,
+    seed: int = 0,
+    method: Method = "kmeans",
+    outliers: str = "set_aside",
+    **more: Any,
+) -> Analysis:
+    """Segments the table and runs every check. `more` takes any other field of `Settings`."""
+    settings = Settings.of(
+        columns=None
+        if columns is None
+        else [str(name) for name in ([columns] if isinstance(columns, str) else columns)],
+        scaling=scaling,
+        k=k,
+        max_k=max_k,
+        restarts=restarts,
+        seed=seed,
+        method=method,
+        outliers=outliers,
+        **more,
+    )
+    analysis = Study(table).analyze(settings)
+    _ = analysis.findings, analysis.expected
+    return analysis

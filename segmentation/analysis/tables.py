@@ -1,0 +1,147 @@
+"""The analysis in small tables for people, shared by the dashboard, the report and the workbook."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from segmentation.analysis.exploration import Exploration
+from segmentation.analysis.result import Analysis
+from segmentation.cluster.agreement import cross_table
+from segmentation.cluster.assign import assign
+from segmentation.cluster.methods import METHODS
+from segmentation.evidence.outcomes import check_outcomes
+from segmentation.evidence.stability import jaccard_reading
+from segmentation.features import SCALINGS
+from segmentation.wording import percent
+
+TYPICAL_CUSTOMERS = 5
+
+
+def segment_table(analysis: Analysis) -> pd.DataFrame:
+    """Who they are in one line each. Shares and rates are fractions."""
+    solution, profiles = analysis.solution, analysis.solution.profiles
+    table = pd.DataFrame({"Segment": analysis.headings, "Customers": solution.sizes})
+    table["Share of customers"] = solution.sizes / solution.sizes.sum()
+    if profiles.amount:
+        table[f"Share of total {profiles.amount}"] = profiles.total_shares(profiles.amount)
+    for outcome in solution.outcomes[:2]:
+        if outcome.is_rate and len(outcome.table) == analysis.k:
+            table[f"Share with {outcome.table['level'][0]}"] = outcome.table["value"]
+    traits = analysis.exploration.vocabulary.traits(solution.partition.centres, most=4)
+    return table.assign(**{"What sets it apart": [", ".join(words) or "near average" for words in traits]})
+
+
+def rules_table(analysis: Analysis) -> pd.DataFrame:
+    rules = analysis.solution.rules.by_segment
+    return pd.DataFrame(
+        {
+            "Segment": analysis.headings,
+            "Rule": [rule.text for rule in rules],
+            "Share of the segment caught": [rule.coverage for rule in rules],
+            "Share right": [rule.precision for rule in rules],
+        }
+    )
+
+
+def stability_table(analysis: Analysis) -> pd.DataFrame:
+    solution = analysis.solution
+    return pd.DataFrame(
+        {
+            "Segment": analysis.headings,
+            "Jaccard": solution.resampling.jaccard.round(2),
+            "Reading": [jaccard_reading(value) for value in solution.resampling.jaccard],
+            "Silhouette": solution.silhouettes.by_segment.round(2),
+        }
+    )
+
+
+def methods_table(analysis: Analysis) -> pd.DataFrame:
+    rows = [
+        (
+            METHODS[c.method].title,
+            c.segments,
+            c.noise,
+            round(c.ari, 2) if c.segments else np.nan,
+            METHODS[c.method].cost,
+        )
+        for c in analysis.solution.cross_checks
+    ]
+    return pd.DataFrame(rows, columns=["Method", "Segments", "Share unassigned", "Agreement (ARI)", "Its cost"])
+
+
+def scalings_table(analysis: Analysis) -> pd.DataFrame:
+    rows = []
+    for name, effect in analysis.solution.scalings.items():
+        shares = analysis.exploration.rescaled[name].shares
+        top = max(shares, key=shares.__getitem__)
+        moved = round(effect.moved * analysis.solution.sizes.sum())
+        rows.append((SCALINGS[name].title, f"{top} ({percent(shares[top])})", moved, effect.moved))
+    return pd.DataFrame(rows, columns=["Scaling", "Counts most", "Customers who would move", "Share who would move"])
+
+
+def sweep_table(exploration: Exploration) -> pd.DataFrame:
+    table = exploration.sweep.table.assign(reached=[fit.reached for fit in exploration.sweep.partitions])
+    titles = ["k", "WCSS", "Drop (%)", "Silhouette", "Gap", "Gap's standard error", "Restarts that reached it"]
+    return table.round({"drop_pct": 1, "silhouette": 3, "gap": 3, "gap_se": 3}).set_axis(titles, axis=1)
+
+
+def k_table(exploration: Exploration) -> pd.DataFrame:
+    """For each k: how stable the k-means cut is, how large and who its segments are, and the outcome's spread."""
+    rows = []
+    for k, resampling in exploration.resamplings(range(2, len(exploration.sweep.partitions) + 1)).items():
+        partition, lowest = exploration.kmeans(k), resampling.jaccard.min()
+        names, shares = exploration.vocabulary.names(partition.centres), partition.sizes / partition.sizes.sum()
+        row = {"k": k, "Least stable segment": f"{lowest:.2f}, {jaccard_reading(lowest)}"}
+        if exploration.customers.outcomes:
+            labels = exploration.for_customers(partition.labels)
+            for outcome in check_outcomes(exploration.customers, labels, k, baselines=False)[:1]:
+                row[f"{outcome.column} by segment"] = outcome.span
+        row["Segments"] = "; ".join(f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True))
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def outcome_table(analysis: Analysis, number: int) -> pd.DataFrame:
+    outcome = analysis.solution.outcomes[number]
+    rows = [
+        (
+            analysis.headings[row.segment - 1],
+            row.level,
+            outcome.show(row.value),
+            f"{outcome.show(row.low)} to {outcome.show(row.high)}",
+            round(row.lift, 2),
+        )
+        for row in outcome.table.itertuples()
+    ]
+    return pd.DataFrame(
+        rows, columns=["Segment", "Outcome", "Rate" if outcome.is_rate else "Mean", "95% interval", "Lift"]
+    )
+
+
+def unlabelled_table(analysis: Analysis) -> pd.DataFrame:
+    """How many customers have no segment, by reason."""
+    counts = analysis.details["note"][analysis.solution.labels < 0].value_counts()
+    return counts[counts > 0].rename_axis("Reason").reset_index(name="Customers")
+
+
+def typical_customers(analysis: Analysis) -> pd.DataFrame:
+    """The rows nearest to each centre. These are real customers, so they stay out of the report."""
+    solution, customers = analysis.solution, analysis.customers
+    assignment = solution.assignment or assign(analysis.exploration.features.matrix, solution.partition.centres)
+    rows: list[int] = []
+    for segment in range(analysis.k):
+        members = np.flatnonzero(solution.labels == segment)
+        rows += list(members[pd.Series(assignment.distance[members]).nsmallest(TYPICAL_CUSTOMERS).index])
+    shown = customers.frame.iloc[rows][[*filter(None, [customers.id_column]), *customers.inputs]]
+    return shown.set_axis(pd.Index([analysis.headings[solution.labels[row]] for row in rows]))
+
+
+def flows_table(exploration: Exploration, most_k: int = 8) -> pd.DataFrame:
+    """The share of customers that go from each segment at k to each at k + 1."""
+    sample, fits = exploration.space.sample, exploration.sweep.partitions[:most_k]
+    rows = []
+    for fewer, more in zip(fits, fits[1:], strict=False):
+        table = cross_table(fewer.labels[sample], more.labels[sample], (fewer.k, more.k)) / len(sample)
+        rows += [(fewer.k, source, target, share) for (source, target), share in np.ndenumerate(table) if share]
+    return pd.DataFrame(rows, columns=["k", "source", "target", "share"])

@@ -1,0 +1,114 @@
+"""The analysis in sentences, shared by the dashboard, the report, the workbook and the command line."""
+
+from __future__ import annotations
+
+from segmentation.analysis.exploration import Exploration
+from segmentation.analysis.result import Analysis
+from segmentation.cluster.methods import FIT_ROWS, METHODS
+from segmentation.evidence.stability import CAVEAT, HIGHLY_STABLE, SEARCH_PAIRS, STABLE
+from segmentation.evidence.verdict import VERDICTS, in_words, tell_groups
+from segmentation.evidence.working_cut import USABLE_SHARE, WORKING_KS
+from segmentation.features import SCALINGS
+from segmentation.wording import count, listing, number, percent
+
+
+def k_advice(exploration: Exploration) -> str:
+    """What the data says about k, and the default that follows."""
+    if exploration.supported_k:
+        return tell_groups(exploration.groups)
+    k, *others = exploration.working_cuts[:3]
+    alternatives = f" {listing(f'k = {other}' for other in others)} would also do." if others else ""
+    if not all(map(exploration.is_workable, others)):
+        alternatives = f" The next best: {listing(f'k = {other}' for other in others)}."
+    return (
+        f"{tell_groups(exploration.groups)} As a working cut we suggest k = {k}, {_why_cut(exploration)}.{alternatives}"
+    )
+
+
+def _why_cut(exploration: Exploration) -> str:
+    span = f"from {WORKING_KS[0]} to {WORKING_KS[-1]}"
+    if exploration.working_cuts[0] not in WORKING_KS:
+        return "the only one in range"
+    if exploration.is_workable(exploration.working_cuts[0]):
+        return (
+            f"the finest {span} whose segments are all highly stable (Jaccard {HIGHLY_STABLE} or more) and hold "
+            f"{percent(USABLE_SHARE)} of customers or more"
+        )
+    return f"the most stable {span}"
+
+
+def why_k(analysis: Analysis) -> str:
+    settings, exploration, k = analysis.settings, analysis.exploration, analysis.k
+    reason = f' The reason given: "{settings.reason.strip()}".' if settings.reason.strip() else ""
+    if k != analysis.solution.asked_k:
+        return f"k = {k} is the number of segments that {METHODS[settings.method].title} found.{reason}"
+    if k == exploration.supported_k:
+        return f"k = {k} is the number of separated groups in the data.{reason}"
+    if settings.k is None and exploration.supported_k is None:
+        return f"k = {k} is a working cut, not a discovery: {_why_cut(exploration)}.{reason}"
+    return f"k = {k} is the analyst's choice, not a discovery.{reason}"
+
+
+def stability_reading(analysis: Analysis) -> str:
+    jaccard = analysis.solution.resampling.jaccard
+    if len(weak := (jaccard < STABLE).nonzero()[0] + 1) == 0:
+        return f"Every segment returns when the customers are resampled (lowest Jaccard {jaccard.min():.2f})."
+    which = f"Segment {weak[0]} shifts" if len(weak) == 1 else f"Segments {listing(weak)} shift"
+    return f"{which} when the customers are resampled (lowest Jaccard {jaccard.min():.2f})."
+
+
+def plain_finding(analysis: Analysis) -> str:
+    """A paragraph for people who will not read the method."""
+    solution, sizes = analysis.solution, analysis.solution.sizes
+    segments = "; ".join(f"{name} ({percent(n / sizes.sum())})" for name, n in zip(analysis.names, sizes, strict=True))
+    sentences = [
+        f"We divided {count(int(sizes.sum()), 'customer')} into {in_words(analysis.k)} segments: {segments}.",
+        solution.structure,
+        *([] if solution.natural else [stability_reading(analysis)]),
+        VERDICTS[analysis.verdict].claim,
+        *(outcome.headline for outcome in solution.outcomes[:2]),
+    ]
+    if not solution.outcomes:
+        sentences.append("The segments have not been tested against an outcome, so they are a proposal.")
+    return " ".join(sentences)
+
+
+def method_note(analysis: Analysis) -> str:
+    solution, settings, features = analysis.solution, analysis.settings, analysis.exploration.features
+    partition, resampling, rows = solution.partition, solution.resampling, len(analysis.exploration.space.points)
+    title, cost = METHODS[settings.method]
+    sentences = [
+        f"Method: {title} on {count(rows, 'customer')}, using {listing(analysis.customers.inputs, most=30)}.",
+        f"Scaling: {SCALINGS[features.scaling].title.lower()}.",
+        why_k(analysis),
+        f"Within-cluster sum of squares (WCSS) {number(partition.wcss)}; "
+        f"mean silhouette {solution.silhouettes.mean:.2f}; seed {settings.seed}.",
+    ]
+    if solution.searches:
+        how = f"{partition.reached} reached this fit" if partition.reached else "the best was refined to this fit"
+        sentences.append(
+            f"Of {count(settings.restarts, 'restart')}, {how}; {SEARCH_PAIRS} pairs of independent searches agreed "
+            f"with a mean adjusted Rand index of {solution.searches.ari:.2f}."
+        )
+    else:
+        sentences.append(cost)
+        if rows > FIT_ROWS:
+            sentences.append(f"It was fitted on {FIT_ROWS:,} sampled customers, and the rest were labelled from those.")
+    sentences += [
+        f"Over {resampling.resamples} resamples, the segments' mean Jaccard was "
+        f"{listing((f'{value:.2f}' for value in resampling.jaccard), most=50)}.",
+        CAVEAT,
+        sampling_note(analysis),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def sampling_note(analysis: Analysis) -> str:
+    space, solution = analysis.exploration.space, analysis.solution
+    if not space.sampled:
+        return ""
+    return (
+        f"The search and the checks used samples of about {len(space.sample):,} customers (standard errors: "
+        f"silhouette {solution.silhouettes.error:.3f}, Jaccard {solution.resampling.error.max():.3f}, a share of "
+        f"customers {0.5 / len(space.sample) ** 0.5:.1%} at most). Labels, sizes, centres and WCSS are from all rows."
+    )

@@ -1,0 +1,1 @@
+"""Who the segments are: profiles, names, rules and a map."""

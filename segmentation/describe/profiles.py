@@ -1,0 +1,129 @@
+"""Each segment in the file's own units, for inputs and descriptors alike."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from segmentation.cluster.agreement import cross_table
+from segmentation.table import Customers, as_dates, as_labels, as_numbers
+from segmentation.table import vocabulary as words
+from segmentation.table.values import day_from, yes_labels
+from segmentation.wording import number, percent
+from segmentation.work import spread
+
+_MOST_LEVELS = 8
+# A category this rare may be one person's name, so it is never shown by itself.
+_FEWEST_IN_LEVEL = 5
+_NOT_AMOUNTS = frozenset(
+    {"age", "year", "score", "rate", "ratio", "share", "average", "avg", "mean", "recency", "tenure", "days", "months"}
+    | {"percent", "pct", "prc", "index", "rating", "limit", "price", "income", "salary", "since", "frequency"}
+)
+_AMOUNTS = words.MONEY | {"spend", "purchases", "revenue", "sales", "total"}
+QUANTILES = {"p05": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """Long tables, in which segment 0 is all customers with a segment.
+
+    `numbers`: column, kind, segment, mean, the quantiles, index (the mean, where all customers' is 100) and
+    total_share. `categories`: column, level, segment, share and index. Dates are days since 1970.
+    """
+
+    numbers: pd.DataFrame
+    categories: pd.DataFrame
+    roles: dict[str, str]
+
+    @property
+    def amount(self) -> str | None:
+        """The column whose total matters most, if one is plainly an amount of money."""
+        overall = self.numbers[(self.numbers["segment"] == 0) & self.numbers["total_share"].notna()]
+        amounts = overall[[words.says(name, _AMOUNTS) for name in overall["column"]]]
+        return str(amounts["column"].iloc[amounts["mean"].argmax()]) if len(amounts) else None
+
+    def total_shares(self, column: str) -> np.ndarray:
+        return self.numbers.loc[self.numbers["column"] == column, "total_share"].to_numpy()[1:]
+
+    def wide(self, headings: list[str], figure: str = "median") -> pd.DataFrame:
+        """Text for people, a column a segment. `figure` is median, spread, mean, index or total_share."""
+        rows = []
+        for name in self.roles:
+            for _, part in self.numbers[self.numbers["column"] == name].groupby("column"):
+                rows.append([name, self.roles[name], *(_show(row, figure) for row in part.to_dict("records"))])
+            for level, part in self.categories[self.categories["column"] == name].groupby("level", sort=False):
+                shown = part["index"].round().map(number) if figure == "index" else part["share"].map(percent)
+                if figure != "total_share":
+                    rows.append([f"{name}: {level}", self.roles[name], *shown])
+        table = pd.DataFrame(rows, columns=["Column", "Role", "All", *headings])
+        return table[(table[headings] != "–").any(axis=1)]
+
+
+def _show(row: dict, figure: str) -> str:
+    def value(key: str) -> str:
+        return str(day_from(row[key])) if row["kind"] == "date" and np.isfinite(row[key]) else number(row[key])
+
+    if figure == "spread":
+        return f"{value('median')} ({value('p25')} to {value('p75')})"
+    if figure == "index":
+        return number(np.round(row["index"]))
+    return percent(row[figure]) if figure == "total_share" else value(figure)
+
+
+def build_profiles(customers: Customers, labels: np.ndarray, k: int) -> Profiles:
+    """`labels` holds a segment from 0, or -1, for every customer."""
+    roles = {name: customers.columns[name].role for name in customers.inputs + customers.descriptors}
+    kinds = {name: customers.columns[name].kind for name in roles}
+    members = [np.flatnonzero(labels >= 0), *(np.flatnonzero(labels == segment) for segment in range(k))]
+    measured = [name for name in roles if kinds[name] in ("number", "date")]
+    order_log = customers.settings.orders is not None
+    numbers = spread("Profiling", lambda n: _numbers(customers.frame[n], kinds[n], members, order_log), measured)
+    levels = [_categories(customers.frame[name], labels, k) for name in roles if kinds[name] in ("flag", "category")]
+    return Profiles(
+        pd.DataFrame(
+            [row for rows in numbers for row in rows],
+            columns=["column", "kind", "segment", "mean", *QUANTILES, "index", "total_share"],
+        ),
+        pd.DataFrame(
+            [row for rows in levels for row in rows], columns=["column", "level", "segment", "share", "index"]
+        ),
+        dict(roles),
+    )
+
+
+def _numbers(cells: pd.Series, kind: str, members: list[np.ndarray], order_log: bool) -> list[tuple]:
+    values = as_dates(cells) if kind == "date" else as_numbers(cells)
+    parts = [part[np.isfinite(part)] for part in (values[rows] for rows in members)]
+    name, total = str(cells.name), parts[0].sum()
+    positive = kind == "number" and total > 0 and (parts[0] < 0).mean() < 0.1
+    adds_up = positive and (not words.says(name, _NOT_AMOUNTS) or (order_log and name == "Frequency"))
+    rows = []
+    for segment, part in enumerate(parts):
+        mean = part.mean() if len(part) else np.nan
+        quantiles = np.quantile(part, list(QUANTILES.values())) if len(part) else np.full(len(QUANTILES), np.nan)
+        index = 100 * mean * len(parts[0]) / total if positive else np.nan
+        rows.append((name, kind, segment, mean, *quantiles, index, part.sum() / total if adds_up else np.nan))
+    return rows
+
+
+def _categories(cells: pd.Series, labels: np.ndarray, k: int) -> list[tuple]:
+    values = as_labels(cells).array
+    counts = cross_table(values.codes, labels, (len(values.categories), k))
+    counts = np.column_stack([counts.sum(axis=1), counts])
+    if yes := yes_labels(values.categories):
+        levels = {"yes" if yes[0] == "1" else yes[0]: counts[values.categories.isin(yes)].sum(axis=0)}
+    else:
+        commonest = np.argsort(-counts[:, 0], kind="stable")[:_MOST_LEVELS]
+        levels = {values.categories[at]: counts[at] for at in commonest if counts[at, 0] >= _FEWEST_IN_LEVEL}
+        if (rest := counts.sum(axis=0) - sum(levels.values())).any():
+            levels["(all others)"] = rest
+    shares = {
+        level: count / np.where(counts.any(axis=0), counts.sum(axis=0), np.nan) for level, count in levels.items()
+    }
+    return [
+        (cells.name, level, segment, share[segment], 100 * share[segment] / share[0] if share[0] else np.nan)
+        for level, share in shares.items()
+        for segment in range(k + 1)
+    ]

@@ -1,0 +1,93 @@
+"""A few plain rules that approximate each segment, from a small decision tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from segmentation.wording import number
+
+_DEEPEST = 4
+# With enough rows, a third are held out, so that the accuracy is measured on customers that the rules never saw.
+_HOLD_OUT_FROM = 150
+
+Ranges = dict[int, tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`precision`: of those who meet it, the share in the segment. `coverage`: of the segment, those who meet it."""
+
+    text: str
+    precision: float
+    coverage: float
+
+
+@dataclass(frozen=True)
+class Rules:
+    by_segment: list[Rule]
+    accuracy: float
+    held_out: bool
+
+
+def find_rules(values: np.ndarray, names: list[str], quantity: np.ndarray, labels: np.ndarray, k: int) -> Rules:
+    """`values` are shuffled rows in the file's own units. The rules are measured as they are written, rounded."""
+    from sklearn.tree import DecisionTreeClassifier
+
+    values, labels = np.ma.masked_invalid(values[labels >= 0]), labels[labels >= 0]
+    values = values.filled(np.ma.median(values, axis=0).filled(0)).clip(-1e30, 1e30)
+    held_out = len(labels) >= _HOLD_OUT_FROM
+    train, test = (slice(len(labels) // 3, None), slice(len(labels) // 3)) if held_out else (slice(None), slice(None))
+    tree = DecisionTreeClassifier(
+        max_depth=max(_DEEPEST, k.bit_length() + 1), max_leaf_nodes=2 * k, min_impurity_decrease=0.005, random_state=0
+    ).fit(values[train], labels[train])
+    leaves = [(tree.classes_[leaf], ranges) for leaf, ranges in _leaves(tree.tree_, 0, {})]
+    whole = (values == np.round(values)).all(axis=0)
+    rules, right = [], 0
+    for segment in range(k):
+        mine = [_rounded(ranges, whole) for owner, ranges in leaves if owner == segment]
+        meets, member = np.zeros(len(labels[test]), bool), labels[test] == segment
+        for ranges in mine:
+            meets |= np.all([(values[test, c] > lo) & (values[test, c] <= hi) for c, (lo, hi) in ranges.items()], 0)
+        hits = int((meets & member).sum())
+        text = "; or ".join(_words(ranges, names, quantity) for ranges in mine) or "No simple rule picks it out"
+        rules.append(Rule(text, hits / max(meets.sum(), 1), hits / max(member.sum(), 1)))
+        right += hits
+    return Rules(rules, right / len(labels[test]), held_out)
+
+
+def _leaves(tree: Any, node: int, ranges: Ranges) -> Iterator[tuple[int, Ranges]]:
+    """Each leaf's class and ranges. A branch whose leaves all agree counts as one leaf."""
+    if tree.children_left[node] < 0:
+        yield int(tree.value[node].argmax()), ranges
+        return
+    column, cut = int(tree.feature[node]), float(tree.threshold[node])
+    low, high = ranges.get(column, (-np.inf, np.inf))
+    below = [
+        *_leaves(tree, tree.children_left[node], {**ranges, column: (low, cut)}),
+        *_leaves(tree, tree.children_right[node], {**ranges, column: (cut, high)}),
+    ]
+    yield from below if len({leaf for leaf, _ in below}) > 1 else [(below[0][0], ranges)]
+
+
+def _rounded(ranges: Ranges, whole: np.ndarray) -> Ranges:
+    def written(end: float, column: int) -> float:
+        if not np.isfinite(end):
+            return end
+        return float(np.floor(end)) if whole[column] else float(number(end).replace(",", ""))
+
+    return {column: (written(low, column), written(high, column)) for column, (low, high) in ranges.items()}
+
+
+def _words(ranges: Ranges, names: list[str], quantity: np.ndarray) -> str:
+    conditions = []
+    for column, (low, high) in ranges.items():
+        if not quantity[column]:
+            conditions.append(names[column] if np.isfinite(low) else f"not {names[column]}")
+        else:
+            ends = [f"{word} {number(end)}" for word, end in (("over", low), ("up to", high)) if np.isfinite(end)]
+            conditions.append(f"{names[column]} {' and '.join(ends)}")
+    return ", ".join(conditions) or "Everyone"

@@ -1,0 +1,112 @@
+"""How many separated groups the rows hold, whatever the scaling, the method and k."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from segmentation.cluster.neighbours import nearest
+from segmentation.evidence.gaps.joining import Grouping, join_branches, join_compact_pieces
+from segmentation.evidence.gaps.moats import find_moats
+from segmentation.evidence.gaps.views import REFERENCE_ROWS, View, build_views, untie
+from segmentation.work import spread
+
+FEWEST_ROWS = 12
+# Below this many rows only very wide gaps can be seen, so finding none says little.
+ENOUGH_ROWS = 100
+_PIECES = (2, 3, 4, 6, 8, 11, 15, 20, 30)
+_ROWS_A_PIECE = 10
+# A single border is all that stands between "one population" and "groups", so it must be surer than the rest.
+_LONE_GAP_Z = 3.8
+_MOAT_ROWS = 500
+# A column with more blanks than this share would cost too many rows.
+_MOST_BLANKS = 0.3
+
+
+@dataclass(frozen=True)
+class Groups:
+    """`labels` holds a group from 0 for each of `rows`, or -1 for a stray. `view` lists its points in that order.
+
+    `blind` says why gaps could not be looked for, or could easily have been missed.
+    """
+
+    count: int
+    rows: np.ndarray
+    labels: np.ndarray
+    view: View | None
+    curved: bool = False
+    blind: str | None = None
+
+
+def find_groups(values: np.ndarray, seed: int) -> Groups:
+    """`values` are shuffled rows of quantities in their own units, with NaN for blanks."""
+    rng = np.random.default_rng([seed, 1])
+    rows, values = _usable(values)
+    one = Groups(1, rows, np.zeros(len(rows), np.int8), None)
+    if len(rows) < FEWEST_ROWS:
+        return replace(one, blind=f"{len(rows)} complete rows are too few to tell whether there are groups")
+    if not values.shape[1]:
+        return replace(one, blind="yes/no answers and categories have no in-between in which to look for gaps")
+    smooth = np.column_stack([untie(column, rng) for column in values.T])
+    views = build_views(values, smooth)
+
+    def attempt(job: tuple[int, int]) -> Grouping:
+        view, pieces = views[job[0]], job[1]
+        if pieces:
+            return join_compact_pieces(view, pieces, np.random.default_rng([seed, 2, *job]))
+        return join_branches(view.first(REFERENCE_ROWS))
+
+    sizes = [pieces for pieces in _PIECES if pieces * _ROWS_A_PIECE <= len(rows)]
+    jobs = [(view, pieces) for pieces in [0, *sizes[::-1]] for view in range(len(views))]
+    tries = [(found, views[job[0]]) for found, job in zip(spread("Looking for gaps", attempt, jobs), jobs, strict=True)]
+    curved = tries[: len(views)]
+    if len(rows) <= _MOAT_ROWS:
+        curved += [(find_moats(points), views[0]) for points in (views[0].points, smooth)]
+
+    straight = _agreed(tries[len(views) :])
+    winding = max(curved, key=_merit)
+    found, view = winding if straight is None or _overrules(winding[0], straight[0]) else straight
+    if found.count == 1:
+        few = f"with {len(rows)} rows, too few to rule groups out, only a very wide gap would show"
+        return replace(one, view=views[-1], blind=few if len(rows) < ENOUGH_ROWS else None)
+    labels, seen = found.labels, len(found.labels)
+    if seen < len(rows):
+        labels = np.concatenate([labels, labels[nearest(view.points[seen:], view.points[:seen], 1)[1][:, 0]]])
+    return Groups(found.count, rows, labels, view, curved=found is winding[0])
+
+
+def _usable(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Complete rows, since filled-in blanks pile up, and no two-valued column, since it splits any table."""
+    blank = np.isnan(values)
+    # Columns are admitted, fullest first, while at least half of the rows stay complete.
+    fullest = np.argsort(blank.sum(axis=0), kind="stable")
+    admitted = np.logical_or.accumulate(blank[:, fullest], axis=1).mean(axis=0) <= 0.5
+    columns = np.sort(fullest[admitted & (blank.mean(axis=0)[fullest] <= _MOST_BLANKS)])
+    complete = ~blank[:, columns].any(axis=1)
+    values = values[complete][:, columns]
+    between = (values > values.min(axis=0, initial=np.inf)) & (values < values.max(axis=0, initial=-np.inf))
+    return np.flatnonzero(complete), values[:, between.any(axis=0)]
+
+
+def _merit(attempt: tuple[Grouping, View]) -> tuple[int, float]:
+    return attempt[0].count, attempt[0].weakest
+
+
+def _agreed(tries: list[tuple[Grouping, View]]) -> tuple[Grouping, View] | None:
+    """The clearest try at the most groups that two tries reach. One try alone may have been lucky."""
+    standing = [(found, view) for found, view in tries if found.count > 2 or found.weakest >= _LONE_GAP_Z]
+    standing.sort(key=_merit, reverse=True)
+    if len(standing) < 2:
+        return None
+    return next(attempt for attempt in standing if attempt[0].count == standing[1][0].count)
+
+
+def _overrules(winding: Grouping, straight: Grouping) -> bool:
+    """Straight borders stand unless curved ones find more groups, or a straight group spans a curved gap."""
+    if winding.count == 1 or winding.count > straight.count:
+        return winding.count > 1
+    known = winding.labels >= 0
+    table = np.zeros((straight.count, winding.count))
+    np.add.at(table, (straight.labels[: len(known)][known], winding.labels[known]), 1)
+    return bool(table.max(axis=1).sum() < 0.93 * table.sum())

@@ -1,0 +1,123 @@
+"""Cuts the rows into too many pieces, then joins neighbours until a gap lies between every two that are left."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.random import Generator
+
+from segmentation.cluster.assign import assign
+from segmentation.cluster.kmeans import restart
+from segmentation.cluster.neighbours import spanning_tree
+from segmentation.cluster.tiles import Tiles
+from segmentation.evidence.gaps.axes import bends_round, curved_valley, distances_to, is_curved_gap, straight_valley
+from segmentation.evidence.gaps.valley import Valley
+from segmentation.evidence.gaps.views import View
+
+# Fewer rows than this, or than this share, are strays and not a group.
+_SMALLEST_GROUP = 8
+_SMALLEST_SHARE = 0.004
+# A border is redrawn through its valley when that moves this share of the smaller side, at most twice.
+_WORTH_REDRAWING = 0.02
+_MOST_REDRAWS = 2
+_MOST_BRANCHES = 12
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """One try's groups, counted from 0, and the z of its weakest gap."""
+
+    labels: np.ndarray
+    count: int
+    weakest: float
+
+    @classmethod
+    def of(cls, groups: dict[int, np.ndarray], gaps: dict[Pair, Valley]) -> Grouping:
+        labels = np.empty(sum(map(len, groups.values())), np.int8)
+        for label, rows in enumerate(groups.values()):
+            labels[rows] = label
+        return cls(labels, len(groups), min((valley.z for valley in gaps.values()), default=0.0))
+
+
+def smallest_group(rows: int) -> int:
+    return max(_SMALLEST_GROUP, round(_SMALLEST_SHARE * rows))
+
+
+def join_compact_pieces(view: View, pieces: int, rng: Generator) -> Grouping:
+    """Pieces from k-means, nearest first, tested along straight axes."""
+    centres = restart(Tiles.of(view.points, np.flatnonzero(view.core)), pieces, 3, rng).centres
+    groups = _members(assign(view.points, centres).nearest)
+    smallest, redrawn = smallest_group(len(view.points)), Counter[Pair]()
+    untested = {pair: _apart(centres, pair) for pair in combinations(groups, 2)}
+    gaps: dict[Pair, Valley] = {}
+    straight: set[Pair] = set()
+
+    def replace(changed: dict[int, np.ndarray]) -> None:
+        for pair in combinations(groups, 2):
+            if pair[0] in changed or pair[1] in changed:
+                untested.pop(pair, None), gaps.pop(pair, None), straight.discard(pair)
+        for group, rows in changed.items():
+            groups[group] = rows
+            if not len(rows):
+                del groups[group]
+            elif view.core[rows].any():
+                centres[group] = view.points[rows[view.core[rows]]].mean(axis=0)
+        untested.update({pair: _apart(centres, pair) for pair in combinations(groups, 2) if set(pair) & set(changed)})
+
+    while untested or len(straight) < len(gaps):
+        # Bends are looked for last, on whole groups, where they show.
+        pair = min(untested, key=untested.__getitem__) if untested else min(gaps.keys() - straight)
+        first, second = groups[pair[0]], groups[pair[1]]
+        rows = np.concatenate([first, second])
+        if untested.pop(pair, None) is None:
+            separated = not bends_round(view, first, second, gaps[pair])
+            straight.add(pair)
+        elif separated := min(view.core[first].sum(), view.core[second].sum()) >= smallest:
+            gaps[pair] = valley = straight_valley(view, first, second)
+            beyond = valley.positions > valley.middle
+            moved = beyond[: len(first)].sum() + (~beyond[len(first) :]).sum()
+            separated = valley.is_gap()
+            if separated and moved > 1 + _WORTH_REDRAWING * min(len(first), len(second)):
+                redrawn[pair] += 1
+                if redrawn[pair] <= _MOST_REDRAWS:
+                    replace({pair[0]: rows[~beyond], pair[1]: rows[beyond]})
+        if not separated:
+            replace({pair[0]: rows, pair[1]: rows[:0]})
+    return Grouping.of(groups, gaps)
+
+
+def _apart(centres: np.ndarray, pair: Pair) -> float:
+    step = centres[pair[0]] - centres[pair[1]]
+    return float(step @ step)
+
+
+def _members(labels: np.ndarray) -> dict[int, np.ndarray]:
+    return {int(label): np.flatnonzero(labels == label) for label in np.unique(labels)}
+
+
+def join_branches(view: View) -> Grouping:
+    """Pieces from the tree of nearest neighbours, tested along curved axes. This follows rings and crescents."""
+    tree = spanning_tree(view.points, view.reach)
+    forks = tree.forks(max(2 * _SMALLEST_GROUP, len(view.points) // 50))
+    groups = _members(tree.cut(forks[: _MOST_BRANCHES - 1]))
+    gaps: dict[Pair, Valley] = {}
+    to = {group: distances_to(view.points, rows) for group, rows in groups.items()}
+    while untested := [pair for pair in combinations(groups, 2) if pair not in gaps]:
+        a, b = min(untested, key=lambda pair: _contact(to[pair[0]][groups[pair[1]], 2], view.reach[groups[pair[1]]]))
+        valley = curved_valley(groups[a], groups[b], to[a], to[b])
+        if is_curved_gap(view, groups[a], groups[b], valley):
+            gaps[a, b] = valley
+        else:
+            groups[a] = np.concatenate([groups[a], groups.pop(b)])
+            to[a] = np.sort(np.hstack([to[a], to.pop(b)]), axis=1)[:, :3]
+            gaps = {pair: valley for pair, valley in gaps.items() if not {a, b} & set(pair)}
+    return Grouping.of(groups, gaps)
+
+
+def _contact(distances: np.ndarray, reach: np.ndarray) -> float:
+    return float(np.maximum(distances, reach).min())

@@ -1,0 +1,79 @@
+"""The verdict on one segmentation, and how its segments lie in the separated groups."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from segmentation.evidence.gaps.borders import make_up
+from segmentation.evidence.gaps.groups import Groups
+from segmentation.evidence.stability import STABLE
+from segmentation.wording import listing, percent
+
+Verdict = Literal["natural", "reproducible", "constructive"]
+
+# A segment lies in a group that holds this share of its rows.
+_INSIDE = 0.85
+_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+class Explained(NamedTuple):
+    claim: str
+    meaning: str
+
+
+VERDICTS: dict[Verdict, Explained] = {
+    "natural": Explained("Our customers fall into these groups.", "Gaps in the data separate all the segments."),
+    "reproducible": Explained(
+        "This is a stable way to divide the customers, not a set of natural groups.",
+        "Gaps do not separate all the segments, but the same cut returns when the customers are resampled.",
+    ),
+    "constructive": Explained(
+        "This is one workable division among several.",
+        "Gaps do not separate all the segments, and the cut shifts when the customers are resampled.",
+    ),
+}
+
+
+def give_verdict(follows_groups: bool, jaccard: np.ndarray) -> Verdict:
+    if follows_groups:
+        return "natural"
+    return "reproducible" if jaccard.min() >= STABLE else "constructive"
+
+
+def in_words(amount: int) -> str:
+    return _WORDS[amount] if amount < len(_WORDS) else str(amount)
+
+
+def tell_groups(groups: Groups) -> str:
+    """What the data holds, whatever the segmentation."""
+    if groups.count > 1:
+        return f"The data holds {in_words(groups.count)} separated groups."
+    if groups.blind:
+        return f"The data supports no particular k: {groups.blind}."
+    return "The data supports no particular k: the customers form one continuum, with no gaps between them."
+
+
+def tell_structure(groups: Groups, labels: np.ndarray, k: int, natural: bool) -> str:
+    """How the segments of `groups.rows` lie in the groups: cut from one, joining several, or across them."""
+    if natural:
+        return f"The data holds {in_words(k)} separated groups, and each segment is one of them."
+    if groups.count == 1:
+        return tell_groups(groups)
+    shares = make_up(groups, labels, k)
+    sizes = np.bincount(groups.labels[groups.labels >= 0], minlength=groups.count)
+    home = np.where(shares.max(axis=1) >= _INSIDE, shares.argmax(axis=1), -1)
+    sentences = [tell_groups(groups)]
+    for rank, group in enumerate(np.argsort(-sizes, kind="stable")):
+        inside = np.flatnonzero(home == group) + 1
+        if len(inside) > 1:
+            name = ("The larger" if groups.count == 2 else "The largest") if rank == 0 else "One"
+            sentences.append(
+                f"{name} ({percent(sizes[group] / sizes.sum())} of customers) is a continuum that is cut in "
+                f"{in_words(len(inside))}: segments {listing(inside)}."
+            )
+    if len(mixed := np.flatnonzero(home < 0) + 1):
+        subject = f"Segment {mixed[0]} mixes" if len(mixed) == 1 else f"Segments {listing(mixed)} each mix"
+        sentences.append(f"{subject} customers from different groups.")
+    return " ".join(sentences if len(sentences) > 1 else [*sentences, "The segments' borders miss the gaps."])
