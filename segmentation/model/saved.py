@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from segmentation.errors import InputError
 from segmentation.features.preparation import Preparation, Quantity
@@ -20,6 +21,11 @@ from segmentation.table.window import Log
 
 FORMAT_VERSION = 1
 MOST_BYTES = 50_000_000  # 500 columns of 1,000 categories each take about half of this
+
+
+def _unusable(why: str) -> PydanticCustomError:
+    """Unlike a ValueError, it reaches the user without a prefix."""
+    return PydanticCustomError("model", "{why}", {"why": why})
 
 
 class Segment(Declared):
@@ -80,8 +86,8 @@ class Model(Declared):
     def _is_of_this_format(cls, values: Any) -> Any:
         version = values.get("format_version") if isinstance(values, dict) else None
         if isinstance(version, int) and version > FORMAT_VERSION:
-            raise ValueError(
-                f"it is in format {version}, and this version of the program reads up to format {FORMAT_VERSION}. "
+            raise _unusable(
+                f"It is in format {version}, and this version of the program reads up to format {FORMAT_VERSION}. "
                 "Install a newer version"
             )
         return values
@@ -90,23 +96,23 @@ class Model(Declared):
     def _parts_agree(self) -> Self:
         width = len(self.preparation.names)
         if any(len(segment.centre) != width for segment in self.segments):
-            raise ValueError(f"each centre must have {width} values, one for each prepared column")
+            raise _unusable(f"Each centre must have {width} values, one for each prepared column")
         if self.orders and not (
             order_columns(self.orders) and self.log and self.orders.end and self.orders.window_days
         ):
-            raise ValueError("its order log has no window")
+            raise _unusable("Its order log has no window")
         if self.clocks and (not self.reference_date or any(self.columns.get(x) != "date" for x in self.clocks)):
-            raise ValueError("its clocks must be date columns, with a reference date")
+            raise _unusable("Its clocks must be date columns, with a reference date")
         stored = dict(self.columns)
         for step in self.derived:
             if not stored.keys() >= set(reads(step)) or (isinstance(step, Since) and step.until is None):
-                raise ValueError(f"the step for {writes(step)[0]} lacks a column or a date")
+                raise _unusable(f"The step for {writes(step)[0]} lacks a column or a date")
             stored |= dict.fromkeys(writes(step), "text" if isinstance(step, Merge) else "number")
         for rule in self.filters:
             if rule.column not in (self.log.columns if self.orders and self.log and rule.on == "lines" else stored):
-                raise ValueError(f"a filter uses {rule.column}, which is not among its columns")
+                raise _unusable(f"A filter uses {rule.column}, which is not among its columns")
         for part in self.preparation.inputs:
             dated = isinstance(part, Quantity) and part.until is not None
             if part.column not in stored or dated != (stored[part.column] == "date"):
-                raise ValueError(f"the input {part.column} is not among its columns, or is of another type")
+                raise _unusable(f"The input {part.column} is not among its columns, or is of another type")
         return self

@@ -180,5 +180,8 @@ def _window_note(orders: Orders, lines: int, customers: int) -> str:
         f"purchase, Frequency the number of {'orders' if orders.order else 'days with a purchase'}, and Spend the "
         f"sum of {money}. Returns reduce Spend, and are not purchases."
     )
-    held_out = f" The next {count(orders.holdout_days or 0, 'day')} are held out to test the segments."
+    held_out = (
+        f" Orders in the next {count(orders.holdout_days or 0, 'day')} are held out to test the segments; "
+        "hold out 0 days to segment the newest customers too."
+    )
     return note + (held_out if orders.holdout_days else "")
