@@ -98,6 +98,26 @@ def groups_forty_columns(rng: Generator, rows: int) -> Table:
     return _groups(rng, rows, 40, apart=7.5)
 
 
+def groups_crowded(rng: Generator, rows: int) -> Table:
+    """Up to 16 groups packed on a plane, so that each has several near neighbours."""
+    k = int(rng.integers(6, min(16, rows // 40) + 1))
+    centres = np.zeros((1, 2))
+    while len(centres) < k:
+        new = rng.uniform(-3.2, 3.2, 2) * np.sqrt(k)
+        if np.linalg.norm(centres - new, axis=1).min() > 4.8:
+            centres = np.vstack([centres, new])
+    return centres[rng.integers(k, size=rows)] + rng.normal(size=(rows, 2)), k
+
+
+def groups_two_levels(rng: Generator, rows: int) -> Table:
+    """Close groups, and a few more that lie far away."""
+    points, k = _groups(rng, rows, int(rng.integers(2, 5)))
+    far = int(rng.integers(1, 4))
+    for number in range(far):
+        points[number::10] = rng.normal(size=points[number::10].shape) + 40 * (number + 1) * rng.choice([-1, 1])
+    return points, k + far
+
+
 def groups_rings(rng: Generator, rows: int) -> Table:
     angle, radius = rng.uniform(0, 2 * np.pi, rows), rng.choice([1, 3], rows, p=[0.35, 0.65])
     noise = rng.uniform(0.1, 0.25) * rng.normal(size=(rows, 2))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from datetime import date as Day
+from os import PathLike
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -15,6 +18,7 @@ Role = Literal["id", "input", "descriptor", "outcome", "ignored"]
 
 MOST_SEGMENTS = 50
 MOST_RESTARTS = 1000
+MOST_JSON_BYTES = 50_000_000
 
 
 class Declared(BaseModel):
@@ -31,10 +35,20 @@ class Declared(BaseModel):
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
+        if len(text) > MOST_JSON_BYTES:
+            raise InputError(f"This is too large to be a {cls.__name__.lower()} file. Give one that an analysis wrote.")
         try:
-            return cls.model_validate_json(text)
+            return cls.model_validate_json(text.removeprefix(BOM_UTF8) if isinstance(text, bytes) else text)
         except ValidationError as error:
             raise InputError(f"This is not a usable {cls.__name__.lower()} file. {_explain(error)}") from None
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        try:
+            with Path(path).open("rb") as file:
+                return cls.from_json(file.read(MOST_JSON_BYTES + 1))
+        except OSError as error:
+            raise InputError(f"{path} cannot be opened: {error.strerror}. Check its path.") from None
 
     def but(self, **changes: Any) -> Self:
         """A checked copy with some values changed."""
@@ -161,3 +175,8 @@ class Settings(Declared):
     compare: str | None = None
     numbering: tuple[int, ...] = ()  # each segment's number, largest first, where a refit keeps an earlier model's
     names: dict[int, str] = {}
+
+    def segments_alike(self, other: Settings) -> bool:
+        """Whether the two differ only in what cannot change the segments."""
+        wording = {"reason", "compare", "numbering", "names"}
+        return self.model_dump(exclude=wording) == other.model_dump(exclude=wording)

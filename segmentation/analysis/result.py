@@ -53,6 +53,13 @@ class Analysis:
     def findings(self) -> list[Finding]:
         return self.solution.findings
 
+    def run_checks(self) -> None:
+        """Computes the evidence now, and not when it is first read."""
+        _ = self.findings, self.expected
+
+    def finding(self, code: str) -> Finding:
+        return next(finding for finding in self.findings if finding.code == code)
+
     @property
     def warnings(self) -> list[tuple[Finding, list[Finding]]]:
         """One entry a cause, most serious first, with the other warnings that it explains."""

@@ -16,7 +16,7 @@ from segmentation.describe.rules import Rules, find_rules
 from segmentation.errors import InputError
 from segmentation.evidence.checks import Case, Finding, run_checks
 from segmentation.evidence.cross_checks import CrossCheck, better_method, cross_check
-from segmentation.evidence.gaps.borders import Border, find_borders, follows
+from segmentation.evidence.gaps.borders import Border, find_borders, follows, homes
 from segmentation.evidence.outcomes import Outcome, check_outcomes
 from segmentation.evidence.scalings import ScalingEffect, scaling_effects
 from segmentation.evidence.silhouette import Silhouettes, silhouettes
@@ -60,6 +60,11 @@ class Solution:
     @property
     def k(self) -> int:
         return self.partition.k
+
+    @property
+    def fingerprint(self) -> bytes:
+        """The same for the same segments in the same order, so that their names can be kept."""
+        return self.partition.centres.tobytes()
 
     def _label_aside(self, partition: Partition) -> np.ndarray:
         """The extreme rows that had no part in the fit: by the nearest centre, or else the nearest row."""
@@ -145,10 +150,23 @@ class Solution:
         return scaling_effects(space, exploration.rescaled, in_use, ours, restarts)
 
     @lazy
+    def _cuts_through_groups(self) -> bool:
+        """Whether segments straddle separated groups for some other reason than their number."""
+        exploration, groups = self.exploration, self.exploration.groups
+        if self.natural or groups.count == 1:
+            return False
+        if self.k == groups.count:
+            return True
+        if (homes(groups, self.sample_labels[groups.rows], self.k) >= 0).all():
+            return False
+        at_groups = exploration.kmeans(exploration.default_k).labels[exploration.space.sample]
+        return self.method != "kmeans" or not follows(groups, at_groups[groups.rows])
+
+    @lazy
     def suggested_scaling(self) -> Scaling | None:
         """A scaling under which k-means follows the separated groups, where the one in use does not."""
         exploration, groups = self.exploration, self.exploration.groups
-        if self.natural or groups.count == 1:
+        if not self._cuts_through_groups:
             return None
         at_groups = self if self.k == groups.count else Solution(exploration, "kmeans", exploration.default_k)
         good = [name for name, effect in at_groups.scalings.items() if follows(groups, effect.labels[groups.rows])]
@@ -161,15 +179,11 @@ class Solution:
     @lazy
     def suggested_method(self) -> Method | None:
         exploration, groups = self.exploration, self.exploration.groups
-        if self.natural or groups.count == 1:
+        if not self._cuts_through_groups:
             return None
         labellings, truth = exploration.labellings(exploration.default_k), exploration.sample_groups[:CHECK_ROWS]
         if self.k == groups.count:
             labellings = {**labellings, self.method: self.sample_labels[:CHECK_ROWS]}
-        elif self.method == "kmeans":
-            at_groups = exploration.kmeans(exploration.default_k).labels[exploration.space.sample]
-            if follows(groups, at_groups[groups.rows]):
-                return None
         return better_method(self.method, labellings, truth)
 
     @lazy

@@ -58,12 +58,15 @@ class Study:
         key = _key(_settled(settings, customers), EXPLORATION_SETTINGS)
         return _kept(self._explorations, key, self._room, prepare)
 
-    def analyze(self, settings: Settings) -> Analysis:
-        """The evidence is computed as it is asked for."""
+    def solve(self, settings: Settings) -> Solution:
         exploration = self.explore(settings)
         choice = (exploration, settings.method, settings.k or exploration.default_k, settings.numbering)
-        solution = _kept(self._solutions, choice, 3 * self._room, lambda: Solution(*choice))
-        settled = _settled(settings, exploration.customers)
+        return _kept(self._solutions, choice, 3 * self._room, lambda: Solution(*choice))
+
+    def analyze(self, settings: Settings) -> Analysis:
+        """The evidence is computed as it is asked for."""
+        solution = self.solve(settings)
+        settled = _settled(settings, self.customers(settings))
         return _kept(
             self._analyses, (solution, settled.to_json()), 1, lambda: Analysis(settled, solution, len(self.table))
         )
@@ -114,5 +117,5 @@ def analyze(
         **more,
     )
     analysis = Study(table).analyze(settings)
-    _ = analysis.findings, analysis.expected
+    analysis.run_checks()
     return analysis

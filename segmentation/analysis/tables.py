@@ -2,20 +2,43 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
 from segmentation.analysis.exploration import Exploration
 from segmentation.analysis.result import Analysis
+from segmentation.analysis.texts import preparation, why_k
 from segmentation.cluster.agreement import cross_table
 from segmentation.cluster.assign import assign
 from segmentation.cluster.methods import METHODS
 from segmentation.evidence.outcomes import check_outcomes
 from segmentation.evidence.stability import jaccard_reading
 from segmentation.features import SCALINGS
-from segmentation.wording import percent
+from segmentation.wording import count, listing, number, percent
 
 TYPICAL_CUSTOMERS = 5
+
+
+def for_people(table: pd.DataFrame) -> pd.DataFrame:
+    """Every cell as text: shares as percentages, and numbers rounded."""
+
+    def show(title: str, value: object) -> str:
+        if not isinstance(value, int | float | np.number):
+            return str(value)
+        return percent(float(value)) if is_share(title) else number(float(value))
+
+    return pd.DataFrame({str(title): [show(str(title), value) for value in table[title]] for title in table})
+
+
+def is_share(title: str) -> bool:
+    return title.startswith("Share ")
+
+
+def is_figures(texts: pd.Series) -> bool:
+    """Whether a column of `for_people` holds only figures, which are set flush right."""
+    return bool(texts.str.fullmatch(r"[<>\d.,%–e+-]+( to [\d.,%-]+)?").all())
 
 
 def segment_table(analysis: Analysis) -> pd.DataFrame:
@@ -38,7 +61,7 @@ def rules_table(analysis: Analysis) -> pd.DataFrame:
         {
             "Segment": analysis.headings,
             "Rule": [rule.text for rule in rules],
-            "Share of the segment caught": [rule.coverage for rule in rules],
+            "Share caught": [rule.coverage for rule in rules],
             "Share right": [rule.precision for rule in rules],
         }
     )
@@ -102,8 +125,8 @@ def k_table(exploration: Exploration) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def outcome_table(analysis: Analysis, number: int) -> pd.DataFrame:
-    outcome = analysis.solution.outcomes[number]
+def outcome_table(analysis: Analysis, which: int) -> pd.DataFrame:
+    outcome = analysis.solution.outcomes[which]
     rows = [
         (
             analysis.headings[row.segment - 1],
@@ -117,6 +140,17 @@ def outcome_table(analysis: Analysis, number: int) -> pd.DataFrame:
     return pd.DataFrame(
         rows, columns=["Segment", "Outcome", "Rate" if outcome.is_rate else "Mean", "95% interval", "Lift"]
     )
+
+
+def findings_table(analysis: Analysis) -> pd.DataFrame:
+    results = {"warn": "Warning", "pass": "Passed", "not_applicable": "Does not apply"}
+    rows = [(each.title, results[each.status], each.message, each.next_step or "") for each in analysis.findings]
+    return pd.DataFrame(rows, columns=["Check", "Result", "What was seen", "Next step"])
+
+
+def expected_table(analysis: Analysis) -> pd.DataFrame:
+    assert analysis.expected is not None
+    return analysis.expected.table.set_axis(analysis.headings, axis=1).reset_index(names="Expected group")
 
 
 def unlabelled_table(analysis: Analysis) -> pd.DataFrame:
@@ -137,11 +171,31 @@ def typical_customers(analysis: Analysis) -> pd.DataFrame:
     return shown.set_axis(pd.Index([analysis.headings[solution.labels[row]] for row in rows]))
 
 
+def settings_table(analysis: Analysis) -> pd.DataFrame:
+    """Every choice that was made, in words."""
+    settings, customers = analysis.settings, analysis.customers
+    rows = {
+        "Inputs": listing(customers.inputs, most=60),
+        "Descriptors": listing(customers.descriptors, most=60) or "None",
+        "Outcomes": listing(customers.outcomes) or "None",
+        "Preparation": " ".join(preparation(analysis)),
+        "Why this scaling": analysis.exploration.features.scaling_reason,
+        "Blanks": "Filled in" if settings.blanks == "fill" else "Rows left out",
+        "Extreme rows": "Kept in the fit" if settings.outliers == "keep" else "Set aside from the fit, then labelled",
+        "Method": METHODS[settings.method].title,
+        "Number of segments": why_k(analysis),
+        "Search": f"k from 1 to {settings.max_k}; {count(settings.restarts, 'restart')}; seed {settings.seed}",
+    }
+    if reading := settings.reading.model_dump(exclude_defaults=True):
+        rows["Reading"] = "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in reading.items())
+    return pd.DataFrame({"Setting": list(rows), "Value": list(rows.values())})
+
+
 def flows_table(exploration: Exploration, most_k: int = 8) -> pd.DataFrame:
     """The share of customers that go from each segment at k to each at k + 1."""
     sample, fits = exploration.space.sample, exploration.sweep.partitions[:most_k]
     rows = []
-    for fewer, more in zip(fits, fits[1:], strict=False):
+    for fewer, more in pairwise(fits):
         table = cross_table(fewer.labels[sample], more.labels[sample], (fewer.k, more.k)) / len(sample)
         rows += [(fewer.k, source, target, share) for (source, target), share in np.ndenumerate(table) if share]
     return pd.DataFrame(rows, columns=["k", "source", "target", "share"])

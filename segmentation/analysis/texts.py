@@ -6,23 +6,34 @@ from segmentation.analysis.exploration import Exploration
 from segmentation.analysis.result import Analysis
 from segmentation.cluster.methods import FIT_ROWS, METHODS
 from segmentation.evidence.stability import CAVEAT, HIGHLY_STABLE, SEARCH_PAIRS, STABLE
-from segmentation.evidence.verdict import VERDICTS, in_words, tell_groups
+from segmentation.evidence.verdict import VERDICTS, in_words
 from segmentation.evidence.working_cut import USABLE_SHARE, WORKING_KS
 from segmentation.features import SCALINGS
+from segmentation.table import describe_step
 from segmentation.wording import count, listing, number, percent
 
 
 def k_advice(exploration: Exploration) -> str:
-    """What the data says about k, and the default that follows."""
-    if exploration.supported_k:
-        return tell_groups(exploration.groups)
+    """What follows for k from what the data holds."""
+    if exploration.supported_k and exploration.supported_k >= WORKING_KS[0]:
+        return f"We suggest k = {exploration.supported_k}, a segment for each group."
     k, *others = exploration.working_cuts[:3]
-    alternatives = f" {listing(f'k = {other}' for other in others)} would also do." if others else ""
-    if not all(map(exploration.is_workable, others)):
-        alternatives = f" The next best: {listing(f'k = {other}' for other in others)}."
-    return (
-        f"{tell_groups(exploration.groups)} As a working cut we suggest k = {k}, {_why_cut(exploration)}.{alternatives}"
-    )
+    if exploration.supported_k:
+        return (
+            f"We suggest k = 2, a segment for each group. If two are too few to act on, k = {k} is the best finer cut."
+        )
+    alternatives = f" The next best are {listing(f'k = {other}' for other in others)}." if len(others) > 1 else ""
+    return f"As a working cut we suggest k = {k}, {_why_cut(exploration)}.{alternatives}"
+
+
+def preparation(analysis: Analysis) -> list[str]:
+    """Every step from the table to the matrix. A filter on IDs is told without them, as reports hold none."""
+    customers = analysis.customers
+    notes = [*customers.notes, *analysis.exploration.features.notes]
+    for rule in analysis.settings.filters:
+        if rule.column == customers.id_column:
+            notes = [note.replace(describe_step(rule), f"by {rule.column}") for note in notes]
+    return notes
 
 
 def _why_cut(exploration: Exploration) -> str:
@@ -66,7 +77,7 @@ def plain_finding(analysis: Analysis) -> str:
         solution.structure,
         *([] if solution.natural else [stability_reading(analysis)]),
         VERDICTS[analysis.verdict].claim,
-        *(outcome.headline for outcome in solution.outcomes[:2]),
+        *(outcome.headline for outcome in solution.outcomes[:1]),
     ]
     if not solution.outcomes:
         sentences.append("The segments have not been tested against an outcome, so they are a proposal.")

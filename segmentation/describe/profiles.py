@@ -21,8 +21,17 @@ _NOT_AMOUNTS = frozenset(
     {"age", "year", "score", "rate", "ratio", "share", "average", "avg", "mean", "recency", "tenure", "days", "months"}
     | {"percent", "pct", "prc", "index", "rating", "limit", "price", "income", "salary", "since", "frequency"}
 )
-_AMOUNTS = words.MONEY | {"spend", "purchases", "revenue", "sales", "total"}
+_AMOUNTS = words.MONEY | {"spend", "purchases", "revenue", "sales", "mnt", "amt"}
+_COUNTS = frozenset({"num", "number", "no", "count", "trx", "visits"})
 QUANTILES = {"p05": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
+FIGURES = {
+    "median": "Median",
+    "p25": "Lower quartile",
+    "p75": "Upper quartile",
+    "mean": "Mean",
+    "index": "Index (all = 100)",
+    "total_share": "Share of the total",
+}
 
 
 @dataclass(frozen=True)
@@ -41,35 +50,40 @@ class Profiles:
     def amount(self) -> str | None:
         """The column whose total matters most, if one is plainly an amount of money."""
         overall = self.numbers[(self.numbers["segment"] == 0) & self.numbers["total_share"].notna()]
-        amounts = overall[[words.says(name, _AMOUNTS) for name in overall["column"]]]
+        amounts = overall[[words.says(name, _AMOUNTS) and not words.says(name, _COUNTS) for name in overall["column"]]]
         return str(amounts["column"].iloc[amounts["mean"].argmax()]) if len(amounts) else None
 
     def total_shares(self, column: str) -> np.ndarray:
         return self.numbers.loc[self.numbers["column"] == column, "total_share"].to_numpy()[1:]
 
+    def figures(self, headings: list[str], figure: str) -> tuple[pd.DataFrame, list[bool]]:
+        """One of `FIGURES` with a column a segment, and which of its rows are shares. Dates are text."""
+        rows, shares = [], []
+        numbers, categories = (dict(list(table.groupby("column"))) for table in (self.numbers, self.categories))
+        for name, role in self.roles.items():
+            if name in numbers and numbers[name][figure].notna().any():
+                values = numbers[name][figure]
+                dated = numbers[name]["kind"].iloc[0] == "date"
+                rows.append([name, role, *(values.map(_day, na_action="ignore") if dated else values)])
+                shares.append(figure == "total_share")
+            elif name in categories and figure in ("median", "mean", "index"):
+                for level, part in categories[name].groupby("level", sort=False):
+                    rows.append([f"{name}: {level}", role, *part["index" if figure == "index" else "share"]])
+                    shares.append(figure != "index")
+        return pd.DataFrame(rows, columns=["Column", "Role", "All", *headings], dtype=object), shares
+
     def wide(self, headings: list[str], figure: str = "median") -> pd.DataFrame:
-        """Text for people, a column a segment. `figure` is median, spread, mean, index or total_share."""
-        rows = []
-        for name in self.roles:
-            for _, part in self.numbers[self.numbers["column"] == name].groupby("column"):
-                rows.append([name, self.roles[name], *(_show(row, figure) for row in part.to_dict("records"))])
-            for level, part in self.categories[self.categories["column"] == name].groupby("level", sort=False):
-                shown = part["index"].round().map(number) if figure == "index" else part["share"].map(percent)
-                if figure != "total_share":
-                    rows.append([f"{name}: {level}", self.roles[name], *shown])
-        table = pd.DataFrame(rows, columns=["Column", "Role", "All", *headings])
-        return table[(table[headings] != "–").any(axis=1)]
+        """The same as text for people."""
+        table, shares = self.figures(headings, figure)
+        rows = [
+            [cell if isinstance(cell, str) else (percent if share else number)(cell) for cell in cells]
+            for cells, share in zip(table.itertuples(index=False), shares, strict=True)
+        ]
+        return pd.DataFrame(rows, columns=table.columns)
 
 
-def _show(row: dict, figure: str) -> str:
-    def value(key: str) -> str:
-        return str(day_from(row[key])) if row["kind"] == "date" and np.isfinite(row[key]) else number(row[key])
-
-    if figure == "spread":
-        return f"{value('median')} ({value('p25')} to {value('p75')})"
-    if figure == "index":
-        return number(np.round(row["index"]))
-    return percent(row[figure]) if figure == "total_share" else value(figure)
+def _day(days: float) -> str:
+    return str(day_from(days))
 
 
 def build_profiles(customers: Customers, labels: np.ndarray, k: int) -> Profiles:
@@ -103,7 +117,7 @@ def _numbers(cells: pd.Series, kind: str, members: list[np.ndarray], order_log: 
     for segment, part in enumerate(parts):
         mean = part.mean() if len(part) else np.nan
         quantiles = np.quantile(part, list(QUANTILES.values())) if len(part) else np.full(len(QUANTILES), np.nan)
-        index = 100 * mean * len(parts[0]) / total if positive else np.nan
+        index = np.round(100 * mean * len(parts[0]) / total) if positive else np.nan
         rows.append((name, kind, segment, mean, *quantiles, index, part.sum() / total if adds_up else np.nan))
     return rows
 
@@ -123,7 +137,7 @@ def _categories(cells: pd.Series, labels: np.ndarray, k: int) -> list[tuple]:
         level: count / np.where(counts.any(axis=0), counts.sum(axis=0), np.nan) for level, count in levels.items()
     }
     return [
-        (cells.name, level, segment, share[segment], 100 * share[segment] / share[0] if share[0] else np.nan)
+        (cells.name, level, segment, share[segment], np.round(100 * share[segment] / share[0]) if share[0] else np.nan)
         for level, share in shares.items()
         for segment in range(k + 1)
     ]

@@ -16,6 +16,10 @@ class Projection:
     loadings: pd.DataFrame
     mean: np.ndarray
 
+    @property
+    def table(self) -> pd.DataFrame:
+        return pd.concat([pd.DataFrame([self.shares], ["Share of variance"], self.loadings.columns), self.loadings])
+
     def place(self, points: np.ndarray) -> np.ndarray:
         """On the first two components; with one input, the second is 0."""
         flat = (points - self.mean) @ self.loadings.to_numpy()[:, :2]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from segmentation.wording import number
+from segmentation.wording import number, percent
 
 _DEEPEST = 4
 # With enough rows, a third are held out, so that the accuracy is measured on customers that the rules never saw.
@@ -31,6 +31,14 @@ class Rules:
     by_segment: list[Rule]
     accuracy: float
     held_out: bool
+
+    @property
+    def reading(self) -> str:
+        tried = "customers that they were not drawn from" if self.held_out else "the customers"
+        return (
+            f"These rules put {percent(self.accuracy)} of {tried} in the right segment. Caught is the share of a "
+            "segment that meets its rule; right is the share of those who meet it that are in the segment."
+        )
 
 
 def find_rules(values: np.ndarray, names: list[str], quantity: np.ndarray, labels: np.ndarray, k: int) -> Rules:

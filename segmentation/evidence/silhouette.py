@@ -40,7 +40,7 @@ def silhouettes(space: Space, partition: Partition) -> Silhouettes:
     for segment in np.flatnonzero(np.bincount(partition.labels[rows], minlength=partition.k) < _LEAST_SAMPLED):
         if space.sampled:
             members = space.order[partition.labels[space.order] == segment]
-            rows = np.union1d(rows, space.rng("top-up", segment).permutation(members)[:_LEAST_SAMPLED])
+            rows = np.union1d(rows, space.rng("top-up", int(segment)).permutation(members)[:_LEAST_SAMPLED])
     labels = partition.labels[rows]
     widths = silhouette_widths(space.points[rows], labels[None])[0]
     seen, shares = np.bincount(labels), partition.sizes / partition.sizes.sum()

@@ -6,15 +6,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from segmentation.evidence.gaps.borders import make_up
+from segmentation.evidence.gaps.borders import homes
 from segmentation.evidence.gaps.groups import Groups
 from segmentation.evidence.stability import STABLE
 from segmentation.wording import listing, percent
 
 Verdict = Literal["natural", "reproducible", "constructive"]
 
-# A segment lies in a group that holds this share of its rows.
-_INSIDE = 0.85
 _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
@@ -52,7 +50,7 @@ def tell_groups(groups: Groups) -> str:
         return f"The data holds {in_words(groups.count)} separated groups."
     if groups.blind:
         return f"The data supports no particular k: {groups.blind}."
-    return "The data supports no particular k: the customers form one continuum, with no gaps between them."
+    return "The data supports no particular k: no clear gap divides the customers, so treat them as one continuum."
 
 
 def tell_structure(groups: Groups, labels: np.ndarray, k: int, natural: bool) -> str:
@@ -61,9 +59,8 @@ def tell_structure(groups: Groups, labels: np.ndarray, k: int, natural: bool) ->
         return f"The data holds {in_words(k)} separated groups, and each segment is one of them."
     if groups.count == 1:
         return tell_groups(groups)
-    shares = make_up(groups, labels, k)
     sizes = np.bincount(groups.labels[groups.labels >= 0], minlength=groups.count)
-    home = np.where(shares.max(axis=1) >= _INSIDE, shares.argmax(axis=1), -1)
+    home = homes(groups, labels, k)
     sentences = [tell_groups(groups)]
     for rank, group in enumerate(np.argsort(-sizes, kind="stable")):
         inside = np.flatnonzero(home == group) + 1

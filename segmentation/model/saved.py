@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from datetime import date as Day
-from os import PathLike
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from segmentation.errors import InputError
 from segmentation.features.preparation import Preparation, Quantity
 from segmentation.settings import Declared, Derived, Filter, Merge, Orders, Reading, Since
 from segmentation.table.orders import order_columns
@@ -20,7 +17,6 @@ from segmentation.table.values import Storage
 from segmentation.table.window import Log
 
 FORMAT_VERSION = 1
-MOST_BYTES = 50_000_000  # 500 columns of 1,000 categories each take about half of this
 
 
 def _unusable(why: str) -> PydanticCustomError:
@@ -49,17 +45,6 @@ class Model(Declared):
     filters: tuple[Filter, ...] = ()
     preparation: Preparation
     segments: Annotated[tuple[Segment, ...], Field(min_length=1)]
-
-    @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        try:
-            with Path(path).open("rb") as file:
-                text = file.read(MOST_BYTES + 1)
-        except OSError as error:
-            raise InputError(f"The model {path} cannot be opened: {error.strerror}. Check its path.") from None
-        if len(text) > MOST_BYTES:
-            raise InputError(f"{path} is too large to be a model. Give the model.json that an analysis wrote.")
-        return cls.from_json(text)
 
     @property
     def names(self) -> list[str]:

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from segmentation.settings import Reading
+from segmentation.wording import count
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,16 @@ class Sheet:
         """The rows and columns of `frame` as they were typed. An empty cell is the empty string."""
         texts = [column.cast(pa.large_string()).fill_null("") for column in self._cells.columns]
         return pa.table(texts, names=self._cells.column_names).to_pandas()
+
+    @property
+    def summary(self) -> str:
+        rows, columns = self.frame.shape
+        how = [f'sheet "{self.decided.sheet}"'] if self.decided.sheet else []
+        if self.decided.separator:
+            marks = {",": "commas", ";": "semicolons", "\t": "tabs"}.get(self.separator, f'"{self.separator}"')
+            how = [f"{marks} between cells", *(["decimal commas"] if self.decimal == "," else [])]
+        told = f" ({', '.join(how)})" if how else ""
+        return f"{self.name or 'The file'} has {count(rows, 'row')} and {count(columns, 'column')}{told}."
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -1,7 +1,6 @@
 """A saved model, applied to another file."""
 
-from segmentation.model import Renumbering, keep_numbers
 from segmentation.scoring.drift import Drift, Movement
-from segmentation.scoring.scores import Scores, score
+from segmentation.scoring.scores import Scores, read_for, score
 
-__all__ = ["Drift", "Movement", "Renumbering", "Scores", "keep_numbers", "score"]
+__all__ = ["Drift", "Movement", "Scores", "read_for", "score"]

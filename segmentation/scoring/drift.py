@@ -32,6 +32,13 @@ class Drift:
     refit: bool  # the segments no longer describe these customers
     sentences: list[str]
 
+    @property
+    def titled(self) -> pd.DataFrame:
+        """`table` with headings for people."""
+        titles = ["Segment", "Customers", "Share then", "Share now", "Distance to centre then", "Distance now"]
+        named = self.table.assign(name=[f"{n} · {name}" for n, name in self.table["name"].items()])
+        return named.set_axis(titles, axis=1)
+
 
 @dataclass(frozen=True)
 class Movement:

@@ -13,9 +13,10 @@ import pandas as pd
 from segmentation.cluster.assign import assign
 from segmentation.cluster.details import label_details
 from segmentation.model import Model
-from segmentation.reading import read_table
+from segmentation.reading import Sheet, read_file, read_table
 from segmentation.scoring.drift import Drift, Movement, measure_drift, measure_movement
 from segmentation.scoring.repeat import repeat_steps
+from segmentation.settings import Reading
 from segmentation.table import Customers
 from segmentation.wording import count
 
@@ -37,6 +38,13 @@ class Scores:
     def labels(self) -> pd.Series:
         """1 to k, or <NA> for no segment."""
         return self.details["segment"]
+
+
+def read_for(model: Model, source: str | Path | bytes, reading: Reading, name: str = "") -> Sheet:
+    """Reads a file to score. Where it is ambiguous, the answers given for the model's own file hold."""
+    sheet = read_file(source, reading, name)
+    answers = {question.setting: getattr(model.reading, question.setting) for question in sheet.questions}
+    return read_file(source, reading.but(**answers), name) if any(answers.values()) else sheet
 
 
 def score(

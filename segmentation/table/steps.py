@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from segmentation.settings import Derived, Filter, Merge, Ratio, Shares, Since, Sum
-from segmentation.table.values import label_of
+from segmentation.table.values import Storage, label_of
 from segmentation.wording import listing
 
-_TESTS = {
+TESTS = {
     "is": "is",
     "is_not": "is not",
     "contains": "contains",
@@ -19,12 +19,22 @@ _TESTS = {
 }
 
 
+def tests_for(storage: Storage) -> list[str]:
+    """The filters that suit a column."""
+    own = (
+        ("<", "<=", ">", ">=", "is", "is_not")
+        if storage in ("number", "date")
+        else ("is", "is_not", "contains", "lacks")
+    )
+    return [*own, "filled"]
+
+
 def describe_step(step: Filter | Derived) -> str:
     """A phrase without a full stop, such as "Country is France or Spain"."""
     match step:
         case Filter():
             values = () if step.test == "filled" else step.values
-            return f"{step.column} {_TESTS[step.test]} {listing(map(label_of, values), 'or')}".rstrip()
+            return f"{step.column} {TESTS[step.test]} {listing(map(label_of, values), 'or')}".rstrip()
         case Sum():
             return f"{step.name} is the sum of {listing(step.columns)}"
         case Ratio():

@@ -73,6 +73,10 @@ def as_labels(column: pd.Series) -> pd.Series:
     return pd.Series(cells, index=column.index, name=column.name)
 
 
+def commonest_labels(column: pd.Series, most: int = 500) -> list[str]:
+    return list(as_labels(column).value_counts().index[:most])
+
+
 def yes_labels(labels: Iterable[str]) -> list[str] | None:
     """Which labels mean yes: the words for it, or else the later of two. None if there are over two answers."""
     labels = list(labels)

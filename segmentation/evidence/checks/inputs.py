@@ -53,7 +53,7 @@ def restates_column(case: Case) -> Answer:
     values = features.values(case.sample_rows)
     zeros = (values == 0).mean(axis=0) >= SPIKE
     # Where gaps separate the segments, a group that never buys something is a real one.
-    columns = [] if case.natural else np.flatnonzero(~features.quantity | zeros)
+    columns = np.flatnonzero((~features.quantity | zeros) & (not case.natural))
     if features.quantity.all() and not zeros.any():
         return not_applicable("No input is a yes/no answer, a category or a column with many zeros.")
     for column in columns:

@@ -13,11 +13,12 @@ _SHRINKAGE = 3.0
 # A coded column that makes up more of the axis than this is set aside: its values are not groups.
 _ONE_COLUMN_AXIS = 0.7
 # A valley is bridged if its best-placed rows have neighbours this close, relative to the sparser set's rows.
-_BRIDGE_REACH = 1.15
+_BRIDGE_REACH = 1.5
 # The line between two sets runs through a hollow if its middle is this much farther from rows than the bridge is.
-_HOLLOW = 1.3
+_HOLLOW = 1.6
 # A curved border is drawn through the emptiest places, where chance alone reaches z = 7.
 _CURVED_Z = 9.0
+_CURVED_DEPTH = 0.12
 
 
 def straight_valley(view: View, first: np.ndarray, second: np.ndarray) -> Valley:
@@ -55,19 +56,16 @@ def _fisher_positions(points: np.ndarray, second: np.ndarray, steer: np.ndarray)
 
 def bends_round(view: View, first: np.ndarray, second: np.ndarray, valley: Valley) -> bool:
     """Whether the two sets are one curved cloud, which the straight line between them leaves and re-enters."""
-    if not _bridged(view, first, second, valley):
+    floor = view.reach[np.concatenate([first, second])][valley.floor]
+    if np.quantile(floor, 0.25) > _BRIDGE_REACH * max(np.median(view.reach[first]), np.median(view.reach[second])):
         return False
     points = view.points[np.concatenate([first, second])]
     start, end = (np.median(points[part], axis=0) for part in np.split(np.arange(len(points)), [len(first)]))
-    probes = np.vstack([start + valley.middle * (end - start), points[valley.floor][:200]])
+    # The line and the bridge are compared at the same place along the axis.
+    bridge = points[valley.floor] + np.outer(valley.middle - valley.positions[valley.floor], end - start)
+    probes = np.vstack([start + valley.middle * (end - start), bridge[:200]])
     reach = nearest(probes, points, min(max(5, len(points) // 50), 30))[0][:, -1]
     return bool(reach[0] > _HOLLOW * np.quantile(reach[1:], 0.25))
-
-
-def _bridged(view: View, first: np.ndarray, second: np.ndarray, valley: Valley) -> bool:
-    floor = view.reach[np.concatenate([first, second])][valley.floor]
-    usual = max(np.median(view.reach[first]), np.median(view.reach[second]))
-    return len(floor) >= 3 and bool(np.quantile(floor, 0.25) < _BRIDGE_REACH * usual)
 
 
 def distances_to(points: np.ndarray, members: np.ndarray) -> np.ndarray:
@@ -83,5 +81,5 @@ def curved_valley(first: np.ndarray, second: np.ndarray, to_first: np.ndarray, t
     return find_valley((to_first[rows] - to_second[rows]).mean(axis=1), np.arange(len(rows)) >= len(first))
 
 
-def is_curved_gap(view: View, first: np.ndarray, second: np.ndarray, valley: Valley) -> bool:
-    return valley.z >= _CURVED_Z and not _bridged(view, first, second, valley)
+def is_curved_gap(valley: Valley) -> bool:
+    return valley.z >= _CURVED_Z and valley.depth <= _CURVED_DEPTH

@@ -20,6 +20,8 @@ _FOLLOW_SHARE = 0.93
 _FOLLOW_JACCARD = 0.8
 # Two segments that draw more than this share of their rows from the same groups are parted by a cut.
 _SHARED = 0.1
+# A segment lies in a group that holds this share of its rows.
+_INSIDE = 0.85
 # Segments are neighbours if this share of the smaller one has the other as its runner-up, or the reverse.
 _NEIGHBOUR_SHARE = 0.15
 _BINS = np.linspace(-0.75, 1.75, 31)
@@ -53,7 +55,13 @@ def follows(groups: Groups, labels: np.ndarray) -> bool:
     return bool(agreeing >= _FOLLOW_SHARE and jaccards(table)[matched].min() >= _FOLLOW_JACCARD)
 
 
-def make_up(groups: Groups, labels: np.ndarray, k: int) -> np.ndarray:
+def homes(groups: Groups, labels: np.ndarray, k: int) -> np.ndarray:
+    """The group that each segment lies in, or -1 for one that mixes groups."""
+    shares = _make_up(groups, labels, k)
+    return np.where(shares.max(axis=1) >= _INSIDE, shares.argmax(axis=1), -1)
+
+
+def _make_up(groups: Groups, labels: np.ndarray, k: int) -> np.ndarray:
     """For each segment, the share of its rows in each group."""
     table = cross_table(labels, groups.labels, (k, groups.count))
     return table / np.maximum(table.sum(axis=1, keepdims=True), 1)
@@ -67,7 +75,7 @@ def find_borders(groups: Groups, labels: np.ndarray, points: np.ndarray, centres
     members = [np.flatnonzero(labels == segment) for segment in range(k)]
     near = assign(points, centres)
     touching = cross_table(labels, np.where(near.nearest == labels, near.runner_up, near.nearest), (k, k))
-    shares, natural, borders = make_up(groups, labels, k), follows(groups, labels), []
+    shares, natural, borders = _make_up(groups, labels, k), follows(groups, labels), []
     for a, b in combinations(range(k), 2):
         first, second = members[a], members[b]
         smaller = min(len(first), len(second))

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from segmentation.cluster.neighbours import nearest
-from segmentation.evidence.gaps.joining import Grouping, join_branches, join_compact_pieces
+from segmentation.evidence.gaps.joining import Grouping, column_pieces, compact_pieces, join_branches, join_straight
 from segmentation.evidence.gaps.moats import find_moats
+from segmentation.evidence.gaps.valley import SURE_Z
 from segmentation.evidence.gaps.views import REFERENCE_ROWS, View, build_views, untie
 from segmentation.work import spread
 
@@ -16,10 +18,14 @@ FEWEST_ROWS = 12
 # Below this many rows only very wide gaps can be seen, so finding none says little.
 ENOUGH_ROWS = 100
 _PIECES = (2, 3, 4, 6, 8, 11, 15, 20, 30)
+_BRANCHES, _BY_COLUMN = 0, 1  # the two tries whose pieces do not come from k-means
 _ROWS_A_PIECE = 10
 # A single border is all that stands between "one population" and "groups", so it must be surer than the rest.
-_LONE_GAP_Z = 3.8
+_LONE_GAP_Z = 3.5
+# Groups that rest on a gap short of sure must be found by three tries, and by this share of those in one view.
+_SUPPORT = 0.45
 _MOAT_ROWS = 500
+_NESTED = 0.93
 # A column with more blanks than this share would cost too many rows.
 _MOST_BLANKS = 0.3
 
@@ -39,6 +45,12 @@ class Groups:
     blind: str | None = None
 
 
+class _Try(NamedTuple):
+    found: Grouping
+    view: View
+    pieces: int
+
+
 def find_groups(values: np.ndarray, seed: int) -> Groups:
     """`values` are shuffled rows of quantities in their own units, with NaN for blanks."""
     rng = np.random.default_rng([seed, 1])
@@ -51,29 +63,30 @@ def find_groups(values: np.ndarray, seed: int) -> Groups:
     smooth = np.column_stack([untie(column, rng) for column in values.T])
     views = build_views(values, smooth)
 
-    def attempt(job: tuple[int, int]) -> Grouping:
+    def attempt(job: tuple[int, int]) -> _Try:
         view, pieces = views[job[0]], job[1]
-        if pieces:
-            return join_compact_pieces(view, pieces, np.random.default_rng([seed, 2, *job]))
-        return join_branches(view.first(REFERENCE_ROWS))
+        if pieces == _BRANCHES:
+            return _Try(join_branches(view.first(REFERENCE_ROWS)), view, pieces)
+        rng = np.random.default_rng([seed, 2, *job])
+        start = column_pieces(view) if pieces == _BY_COLUMN else compact_pieces(view, pieces, rng)
+        return _Try(join_straight(view, start), view, pieces)
 
     sizes = [pieces for pieces in _PIECES if pieces * _ROWS_A_PIECE <= len(rows)]
-    jobs = [(view, pieces) for pieces in [0, *sizes[::-1]] for view in range(len(views))]
-    tries = [(found, views[job[0]]) for found, job in zip(spread("Looking for gaps", attempt, jobs), jobs, strict=True)]
+    jobs = [(view, pieces) for pieces in [_BRANCHES, *sizes[::-1], _BY_COLUMN] for view in range(len(views))]
+    tries = spread("Looking for gaps", attempt, jobs)
     curved = tries[: len(views)]
     if len(rows) <= _MOAT_ROWS:
-        curved += [(find_moats(points), views[0]) for points in (views[0].points, smooth)]
+        curved += [_Try(find_moats(points), views[0], _BRANCHES) for points in (views[0].points, smooth)]
 
-    straight = _agreed(tries[len(views) :])
-    winding = max(curved, key=_merit)
-    found, view = winding if straight is None or _overrules(winding[0], straight[0]) else straight
+    straight, winding = _agreed(tries[len(views) :]), max(curved, key=_merit)
+    found, view, pieces = winding if straight is None or _overrules(winding.found, straight.found) else straight
     if found.count == 1:
         few = f"with {len(rows)} rows, too few to rule groups out, only a very wide gap would show"
         return replace(one, view=views[-1], blind=few if len(rows) < ENOUGH_ROWS else None)
     labels, seen = found.labels, len(found.labels)
     if seen < len(rows):
         labels = np.concatenate([labels, labels[nearest(view.points[seen:], view.points[:seen], 1)[1][:, 0]]])
-    return Groups(found.count, rows, labels, view, curved=found is winding[0])
+    return Groups(found.count, rows, labels, view, curved=pieces == _BRANCHES)
 
 
 def _usable(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -89,24 +102,27 @@ def _usable(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.flatnonzero(complete), values[:, between.any(axis=0)]
 
 
-def _merit(attempt: tuple[Grouping, View]) -> tuple[int, float]:
-    return attempt[0].count, attempt[0].weakest
+def _merit(attempt: _Try) -> tuple[int, float]:
+    return attempt.found.count, attempt.found.weakest
 
 
-def _agreed(tries: list[tuple[Grouping, View]]) -> tuple[Grouping, View] | None:
-    """The clearest try at the most groups that two tries reach. One try alone may have been lucky."""
-    standing = [(found, view) for found, view in tries if found.count > 2 or found.weakest >= _LONE_GAP_Z]
-    standing.sort(key=_merit, reverse=True)
-    if len(standing) < 2:
-        return None
-    return next(attempt for attempt in standing if attempt[0].count == standing[1][0].count)
+def _agreed(tries: list[_Try]) -> _Try | None:
+    """The clearest try at the most groups that others reach too. One try alone may have been lucky."""
+    standing = [each for each in tries if each.found.count > 2 or each.found.weakest >= _LONE_GAP_Z]
+    for best in sorted(standing, key=_merit, reverse=True):
+        backers = [each.view for each in standing if each.found.count >= best.found.count]
+        able = [each.view for each in tries if each.pieces >= best.found.count]
+        common = any(backers.count(view) >= _SUPPORT * able.count(view) for view in backers)
+        if len(backers) >= 2 if best.found.weakest >= SURE_Z else len(backers) >= 3 and common:
+            return best
+    return None
 
 
 def _overrules(winding: Grouping, straight: Grouping) -> bool:
-    """Straight borders stand unless curved ones find more groups, or a straight group spans a curved gap."""
+    """Straight borders stand unless curved ones find more groups, or a surer gap that a straight group spans."""
     if winding.count == 1 or winding.count > straight.count:
         return winding.count > 1
     known = winding.labels >= 0
     table = np.zeros((straight.count, winding.count))
     np.add.at(table, (straight.labels[: len(known)][known], winding.labels[known]), 1)
-    return bool(table.max(axis=1).sum() < 0.93 * table.sum())
+    return bool(table.max(axis=1).sum() < _NESTED * table.sum() and winding.weakest > straight.weakest)

@@ -14,7 +14,7 @@ from segmentation.cluster.kmeans import restart
 from segmentation.cluster.neighbours import spanning_tree
 from segmentation.cluster.tiles import Tiles
 from segmentation.evidence.gaps.axes import bends_round, curved_valley, distances_to, is_curved_gap, straight_valley
-from segmentation.evidence.gaps.valley import Valley
+from segmentation.evidence.gaps.valley import Valley, find_valley
 from segmentation.evidence.gaps.views import View
 
 # Fewer rows than this, or than this share, are strays and not a group.
@@ -34,24 +34,40 @@ class Grouping:
 
     labels: np.ndarray
     count: int
-    weakest: float
+    weakest: float = 0.0
 
     @classmethod
     def of(cls, groups: dict[int, np.ndarray], gaps: dict[Pair, Valley]) -> Grouping:
         labels = np.empty(sum(map(len, groups.values())), np.int8)
         for label, rows in enumerate(groups.values()):
             labels[rows] = label
-        return cls(labels, len(groups), min((valley.z for valley in gaps.values()), default=0.0))
+        return cls(labels, len(groups), min((gap.z for gap in gaps.values()), default=0.0))
 
 
 def smallest_group(rows: int) -> int:
     return max(_SMALLEST_GROUP, round(_SMALLEST_SHARE * rows))
 
 
-def join_compact_pieces(view: View, pieces: int, rng: Generator) -> Grouping:
-    """Pieces from k-means, nearest first, tested along straight axes."""
-    centres = restart(Tiles.of(view.points, np.flatnonzero(view.core)), pieces, 3, rng).centres
-    groups = _members(assign(view.points, centres).nearest)
+def compact_pieces(view: View, pieces: int, rng: Generator) -> np.ndarray:
+    return assign(
+        view.points, restart(Tiles.of(view.points, np.flatnonzero(view.core)), pieces, 3, rng).centres
+    ).nearest
+
+
+def column_pieces(view: View) -> np.ndarray:
+    """Two pieces, parted at the clearest gap in any one column. Round pieces can straddle such a gap."""
+    best, pieces = 0.0, np.zeros(len(view.points), int)
+    for column in np.ascontiguousarray(view.points[:, ~view.coded].T):
+        for cut in np.quantile(column, (0.1, 0.25, 0.5, 0.75, 0.9)):
+            if cut < column.max() and (valley := find_valley(column, column > cut)).z > best and valley.is_gap():
+                best, pieces = valley.z, (valley.positions > valley.middle).astype(int)
+    return pieces
+
+
+def join_straight(view: View, pieces: np.ndarray) -> Grouping:
+    """Takes the nearest two first, and tests them along a straight axis."""
+    groups = _members(pieces)
+    centres = {group: _centre(view, rows) for group, rows in groups.items()}
     smallest, redrawn = smallest_group(len(view.points)), Counter[Pair]()
     untested = {pair: _apart(centres, pair) for pair in combinations(groups, 2)}
     gaps: dict[Pair, Valley] = {}
@@ -60,13 +76,15 @@ def join_compact_pieces(view: View, pieces: int, rng: Generator) -> Grouping:
     def replace(changed: dict[int, np.ndarray]) -> None:
         for pair in combinations(groups, 2):
             if pair[0] in changed or pair[1] in changed:
-                untested.pop(pair, None), gaps.pop(pair, None), straight.discard(pair)
+                untested.pop(pair, None)
+                gaps.pop(pair, None)
+                straight.discard(pair)
         for group, rows in changed.items():
             groups[group] = rows
             if not len(rows):
                 del groups[group]
-            elif view.core[rows].any():
-                centres[group] = view.points[rows[view.core[rows]]].mean(axis=0)
+            else:
+                centres[group] = _centre(view, rows)
         untested.update({pair: _apart(centres, pair) for pair in combinations(groups, 2) if set(pair) & set(changed)})
 
     while untested or len(straight) < len(gaps):
@@ -91,7 +109,12 @@ def join_compact_pieces(view: View, pieces: int, rng: Generator) -> Grouping:
     return Grouping.of(groups, gaps)
 
 
-def _apart(centres: np.ndarray, pair: Pair) -> float:
+def _centre(view: View, rows: np.ndarray) -> np.ndarray:
+    core = rows[view.core[rows]]
+    return view.points[core if len(core) else rows].mean(axis=0)
+
+
+def _apart(centres: dict[int, np.ndarray], pair: Pair) -> float:
     step = centres[pair[0]] - centres[pair[1]]
     return float(step @ step)
 
@@ -110,7 +133,7 @@ def join_branches(view: View) -> Grouping:
     while untested := [pair for pair in combinations(groups, 2) if pair not in gaps]:
         a, b = min(untested, key=lambda pair: _contact(to[pair[0]][groups[pair[1]], 2], view.reach[groups[pair[1]]]))
         valley = curved_valley(groups[a], groups[b], to[a], to[b])
-        if is_curved_gap(view, groups[a], groups[b], valley):
+        if is_curved_gap(valley):
             gaps[a, b] = valley
         else:
             groups[a] = np.concatenate([groups[a], groups.pop(b)])

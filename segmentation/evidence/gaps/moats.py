@@ -26,7 +26,7 @@ def find_moats(points: np.ndarray) -> Grouping:
     variances = np.linalg.eigvalsh(np.atleast_2d(np.cov(points.T)))
     # Long links are rarer in a plane than on a line.
     power = (1 + min(variances.sum() ** 2 / (variances @ variances), 2)) / 2
-    best = Grouping(np.zeros(rows, np.int8), 1, 0.0)
+    best = Grouping(np.zeros(rows, np.int8), 1)
     for cuts in range(1, min(_MOST_CUTS, rows // 2)):
         ratio = tree.length[longest[cuts - 1]] / max(tree.length[longest[cuts]], 1e-9 * tree.length.max())
         if ratio < 1.3:

@@ -10,7 +10,12 @@ import numpy as np
 from segmentation.cluster.tiles import inlined, kernel
 
 # A valley holds at most this share of the thinner peak's density, so a ripple is no gap on any number of rows.
-DEEPEST_RIPPLE = 0.6
+DEEPEST_RIPPLE = 0.5
+# It is measured over at least this many of the sides' standard deviations, so a slit is none either: a week
+# when the shop was shut, or the step between two list prices.
+_NARROWEST = 0.7
+_LEAST_FLOOR = 6
+_MEAN_DEVIATION = 0.8  # of a bell curve, in standard deviations
 
 # The scan tries many windows on an axis chosen from the rows, so chance alone often reaches z = 3 and
 # sometimes 4.5. From 5.5 a valley stands by itself; from 3 it counts if the rows also look like two bells.
@@ -23,7 +28,7 @@ _BELLS_APART = 3.0
 
 # Positions are scaled so that the two sets' medians sit at 0 and 1, and binned from -0.5 to 1.5.
 BINS_BETWEEN = 48
-_VALLEY_BINS = (4, 6, 9, 12, 16, 22, 30, 40)
+_VALLEY_BINS = (4, 6, 8, 10, 13, 17, 22, 30, 40)
 _PEAK_BINS = (6, 9, 12, 16, 22, 30)
 
 
@@ -40,7 +45,8 @@ class Valley:
     @property
     def floor(self) -> np.ndarray:
         """The rows at the bottom of the valley."""
-        return np.abs(self.positions - self.middle) < min(self.width, 0.3) / 2
+        away = np.abs(self.positions - self.middle)
+        return away <= max(min(self.width, 0.3) / 2, np.partition(away, _LEAST_FLOOR - 1)[_LEAST_FLOOR - 1])
 
     def is_gap(self) -> bool:
         return self.z >= SURE_Z or (self.z >= LEAST_Z and _two_bells(self.positions, self.middle))
@@ -52,7 +58,8 @@ def find_valley(positions: np.ndarray, second: np.ndarray) -> Valley:
     if not high > low:
         return Valley(positions - low)
     positions = (positions - low) / (high - low)
-    z, depth, start, stop = _scan(positions)
+    deviation = np.abs(positions - second).clip(max=1.5).mean() / _MEAN_DEVIATION
+    z, depth, start, stop = _scan(positions, min(_NARROWEST * deviation, 0.5) * BINS_BETWEEN)
     if z == 0:
         return Valley(positions)
     return Valley(positions, z, depth, (start + stop) / 2 / BINS_BETWEEN - 0.5, (stop - start) / BINS_BETWEEN)
@@ -68,8 +75,7 @@ def _two_bells(positions: np.ndarray, middle: float) -> bool:
     if not 0 < share < 1:
         return False
     low, high, centre = _median(positions[~second]), _median(positions[second]), _median(positions)
-    # For a bell curve the mean absolute deviation is 0.8 standard deviations.
-    deviation = max(np.abs(positions - np.where(second, high, low)).mean() / 0.8, 1e-9)
+    deviation = max(np.abs(positions - np.where(second, high, low)).mean() / _MEAN_DEVIATION, 1e-9)
     two = (1 - share) * _bell(positions, low, deviation * 0.93, 8) + share * _bell(positions, high, deviation * 0.93, 8)
     light = _bell(positions, positions.mean(), positions.std(), 200)
     heavy = _bell(positions, centre, np.abs(positions - centre).mean(), 4)
@@ -84,7 +90,7 @@ def _bell(positions: np.ndarray, centre: float, scale: float, freedom: int) -> n
 
 
 @kernel
-def _scan(positions: np.ndarray) -> tuple[float, float, int, int]:
+def _scan(positions: np.ndarray, narrowest: float) -> tuple[float, float, int, int]:
     bins = 2 * BINS_BETWEEN
     below = np.zeros(bins + 1)
     for position in positions:
@@ -104,6 +110,8 @@ def _scan(positions: np.ndarray) -> tuple[float, float, int, int]:
 
     best = (0.0, 1.0, 0, 0)
     for width in _VALLEY_BINS:
+        if width < narrowest:
+            continue
         for start in range(BINS_BETWEEN // 2, 3 * BINS_BETWEEN // 2 - width + 1):
             inside = below[start + width] - below[start]
             left = _surest_peak(inside, width, fullest, 0, start)

@@ -10,19 +10,20 @@ from numpy.random import Generator
 from segmentation.cluster.neighbours import nearest
 from segmentation.work import spread
 
-# A column with no more values than this may be a code or one rating, so it cannot carry a gap alone.
-FEW_VALUES = 12
+# A column with nine tenths of its rows on so few values may be a code or a rating: it cannot carry a gap alone.
+_FEW_VALUES = 12
 # Beyond this many columns the search runs on their leading principal components.
 _MOST_COLUMNS = 40
 _SKEWED = 0.5
 # A row is a stray if its fifth neighbour is this many times as far as that of the upper-quartile row.
 _STRAY_REACH = 2.5
+_MOST_STRAYS = 0.03  # more would be a thinly spread group
 _NEIGHBOURS = 5
 # Neighbours are sought among this many rows, which keeps the cost linear.
 REFERENCE_ROWS = 2000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class View:
     """Standardised rows, in random order. `reach` is the distance to a row's fifth neighbour.
 
@@ -47,12 +48,13 @@ class View:
             coded = np.zeros(points.shape[1], bool)
         distances, _ = nearest(points, points[:REFERENCE_ROWS], _NEIGHBOURS + 1)
         reach = np.concatenate([distances[:REFERENCE_ROWS, -1], distances[REFERENCE_ROWS:, -2]])
-        return cls(points, coded, reach, reach <= _STRAY_REACH * np.quantile(reach, 0.75))
+        usual, rare = np.quantile(reach, [0.75, 1 - _MOST_STRAYS])
+        return cls(points, coded, reach, reach <= max(_STRAY_REACH * usual, rare))
 
 
 def build_views(values: np.ndarray, smooth: np.ndarray) -> list[View]:
     """The untied columns as they are, with skew removed, and without the idle ones, where each of those differs."""
-    coded = np.array([len(np.unique(column)) <= min(FEW_VALUES, len(column) // 5) for column in values.T])
+    coded = np.array([_is_coded(column) for column in values.T])
     even = np.column_stack([_unskew(column) for column in smooth.T])
     choices = [(smooth, coded)]
     if not np.array_equal(even, smooth):
@@ -61,6 +63,15 @@ def build_views(values: np.ndarray, smooth: np.ndarray) -> list[View]:
     if 0 < busy.sum() < len(busy):
         choices.append((even[:, busy], coded[busy]))
     return spread("Looking for gaps", lambda choice: View.of(*choice), choices)
+
+
+def _is_coded(column: np.ndarray) -> bool:
+    """Few values, unless an empty stretch parts them into runs, as in 1, 2, 3 and 10, 11, 12."""
+    values, counts = np.unique(column, return_counts=True)
+    if np.sort(counts)[-min(_FEW_VALUES, len(column) // 5) :].sum() < 0.9 * len(column):
+        return False
+    steps, below = np.diff(values), np.cumsum(counts)[:-1] / len(column)
+    return not ((steps >= 4 * np.median(steps)) & (below > 0.1) & (below < 0.9))[1:-1].any()
 
 
 def untie(column: np.ndarray, rng: Generator) -> np.ndarray:

@@ -1,0 +1,21 @@
+"""The entry file: the list of steps."""
+
+import streamlit as st
+
+from dashboard import layout
+from dashboard.steps import evidence, export, number, scaling, score, segments, stability, upload
+
+st.set_page_config(page_title="Segmentation workbench", page_icon=":material/donut_small:", layout="wide")
+
+STEPS = {
+    "upload": ("1 Upload", upload.show),
+    "scaling": ("2 Scaling", scaling.show),
+    "number": ("3 Number of segments", number.show),
+    "stability": ("4 Stability", stability.show),
+    "segments": ("5 Segments", segments.show),
+    "evidence": ("6 Evidence", evidence.show),
+    "export": ("7 Export", export.show),
+    "score": ("Score a new file", score.show),
+}
+
+layout.run({path: st.Page(show, title=title, url_path=path) for path, (title, show) in STEPS.items()})

@@ -1,0 +1,66 @@
+"""`segmentation-dashboard`: starts Streamlit with safe settings, from any folder."""
+
+from __future__ import annotations
+
+import threading
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+LOOPBACK = "127.0.0.1"
+
+
+def streamlit_options(host: str, port: int) -> dict[str, object]:
+    """A packaged config.toml is not found from another folder, so every setting is passed."""
+    from segmentation.reading import MOST_BYTES
+
+    megabytes = MOST_BYTES // 10**6
+    return {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": True,  # which also drops the prompt for an email address
+        "server.maxUploadSize": megabytes,
+        "server.maxMessageSize": megabytes,
+        "server.fileWatcherType": "none",
+        "browser.serverAddress": host,  # or Streamlit asks a web service for this machine's public address
+        "browser.gatherUsageStats": False,
+        "client.showErrorDetails": "none",
+        "client.showErrorLinks": False,
+        "client.toolbarMode": "viewer",
+        "logger.hideWelcomeMessage": True,
+        "runner.magicEnabled": False,
+        "theme.light.primaryColor": "#0072B2",
+        "theme.dark.primaryColor": "#2B8CCB",
+    }
+
+
+def start(
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    host: Annotated[str, typer.Option(help="Any address but loopback admits others, with no sign-in.")] = LOOPBACK,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
+) -> None:
+    """Start the segmentation dashboard."""
+    from streamlit.web import bootstrap
+
+    options = {name.replace(".", "_"): value for name, value in streamlit_options(host, port).items()}
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    print(f"The dashboard is at {address}. Press Ctrl+C to stop it.", flush=True)
+    threading.Thread(target=_get_ready, args=(None if no_browser else address,), daemon=True).start()
+    bootstrap.load_config_options(options)
+    bootstrap.run(str(Path(__file__).with_name("app.py")), False, [], options)
+
+
+def _get_ready(address: str | None) -> None:
+    """Runs while the analyst picks a file."""
+    if address:
+        threading.Timer(1.5, typer.launch, [address]).start()
+    from segmentation.analysis.warm_up import warm_up
+
+    warm_up()
+
+
+def main() -> None:
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app.command()(start)
+    app()

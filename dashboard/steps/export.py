@@ -1,0 +1,73 @@
+"""Step 7: the downloads."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from dashboard import layout
+from dashboard.state import Upload, desk
+from dashboard.widgets import aside, download, fold, receive, say
+from segmentation.analysis import Analysis
+from segmentation.export.files import deliverables
+from segmentation.export.labels import campaign_table, to_csv
+from segmentation.export.sql import DIALECTS, to_sql
+from segmentation.model import Model
+from segmentation.reading import Sheet
+
+_FILES = {
+    "labels.csv": "Every customer with their segment, how clearly they belong, or why they have none.",
+    "report.html": "For the meeting: the verdict, the segments and the evidence. It holds no customer's row.",
+    "segments.xlsx": "The summary, profiles, evidence, labels and settings, in Excel.",
+    "model.json": "Puts next month's customers into these same segments, on the Score page.",
+    "settings.json": "Repeats this analysis exactly. Load it on the Upload step, with the same file.",
+    "result.json": "Every figure and finding, for other programs.",
+}
+
+
+def show() -> None:
+    if not layout.heading("What do I take away?"):
+        return
+    analysis, sheet = desk().analysis, desk().sheet
+    analysis.run_checks()  # with progress here, and not behind a silent download
+    say(f"{analysis.k} segments: {'; '.join(analysis.headings)}.")
+    makers, places = deliverables(analysis, sheet), st.columns(3) + st.columns(3)
+    for place, (name, purpose) in zip(places, _FILES.items(), strict=True):
+        with place.container(border=True, height="stretch"):
+            if name in makers:
+                download(name, makers[name], name, type="primary" if name == "labels.csv" else "secondary")
+            aside(purpose if name in makers else f"{analysis.no_model_reason}")
+    _campaign(analysis, sheet)
+    if not analysis.no_model_reason:
+        with fold("SQL, to assign the segments in your database") as sql:
+            if sql.open:
+                _sql(analysis)
+    with fold("Keep the numbers and names of an earlier model"):
+        receive("The earlier model.json", lambda upload: _renumber(analysis, upload), type="json")
+
+
+def _campaign(analysis: Analysis, sheet: Sheet) -> None:
+    st.subheader("A list for a campaign", anchor=False)
+    left, right = st.columns([2, 1])
+    numbers = range(1, analysis.k + 1)
+    chosen = left.multiselect("Segments", numbers, numbers, format_func=lambda n: analysis.headings[n - 1])
+    why = "A random part of each segment is marked as control. Leave them alone, to measure what the campaign adds."
+    control = right.number_input("Control group (%)", 0, 90, 0, 5, help=why)
+
+    def make() -> bytes:
+        customers, seed = analysis.customers, analysis.settings.seed
+        return to_csv(campaign_table(sheet, customers, analysis.details, chosen, control / 100, seed), sheet)
+
+    download("campaign.csv", make, "campaign.csv", disabled=not chosen)
+
+
+def _sql(analysis: Analysis) -> None:
+    left, right = st.columns(2)
+    name = left.text_input("The customer table", "customers")
+    query = to_sql(analysis.model, name, right.selectbox("Database", list(DIALECTS), format_func=DIALECTS.__getitem__))
+    download("segments.sql", lambda: query, "segments.sql")
+    st.code(query, language="sql", height=300)
+
+
+def _renumber(analysis: Analysis, upload: Upload) -> None:
+    like = analysis.settings_like(Model.from_json(upload.data))
+    desk().change(numbering=like.numbering, names=like.names)

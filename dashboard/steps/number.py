@@ -1,0 +1,47 @@
+"""Step 3: what the data says about k, and the analyst's own k with their reason."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from dashboard import layout
+from dashboard.state import desk
+from dashboard.widgets import answer, aside, chart, fold, guarded, setting, table
+from segmentation.analysis import tables, texts
+from segmentation.evidence.verdict import tell_groups
+from segmentation.export.charts import choosing
+from segmentation.settings import MOST_RESTARTS, MOST_SEGMENTS
+
+
+def show() -> None:
+    if not layout.heading("How many groups does the data hold?"):
+        return
+    exploration, settings = desk().exploration, desk().settings
+    answer(tell_groups(exploration.groups), texts.k_advice(exploration))
+    k = settings.k or exploration.default_k
+    left, middle, right = st.columns([1, 2.4, 1], vertical_alignment="bottom")
+    setting(left.number_input, "Number of segments, k", "k", 2, MOST_SEGMENTS, value=k)
+    example = "Such as: there is budget for four campaigns"
+    setting(middle.text_input, "Your reason, for the report", "reason", placeholder=example)
+    if settings.k is not None:
+        right.button("Use the suggested k", on_click=guarded(lambda: desk().change(k=None)), width="stretch")
+
+    curves = (choosing.elbow, choosing.silhouette_by_k, choosing.gap_by_k)
+    for place, draw in zip(st.columns(3), curves, strict=True):
+        with place:
+            chart(draw(exploration.sweep, k))
+    aside(
+        "Your k is ringed. WCSS is the sum of squared distances from customers to their segment's centre. These three "
+        "customary rules are only hints: the answer above comes from looking for gaps between customers."
+    )
+    st.subheader("Who the segments would be", anchor=False)
+    aside("Stability runs from 0 to 1: how much of a segment comes back when the customers are resampled.")
+    table(tables.k_table(exploration))
+    chart(choosing.splits(exploration))
+    with fold("The figures, and how the search is run"):
+        table(tables.sweep_table(exploration))
+        places = st.columns(3)
+        setting(places[0].number_input, "Try k up to", "max_k", 2, MOST_SEGMENTS)
+        setting(places[1].number_input, "Restarts for each k", "restarts", 1, MOST_RESTARTS)
+        setting(places[2].number_input, "Random seed", "seed", 0, 2**32 - 1)
+    layout.link("stability", "Next: would I get this again?")

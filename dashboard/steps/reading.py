@@ -1,0 +1,59 @@
+"""The reader's questions, and the controls that override what it decided."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from dashboard.widgets import choose, plain
+from segmentation.reading import Sheet
+from segmentation.settings import Reading
+
+Apply = Callable[[Reading], None]
+
+_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
+    "separator": ("Between cells", {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}),
+    "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
+    "date_order": ("Dates", {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}),
+}
+_TYPES = {"number": "Number", "date": "Date", "text": "Text"}
+
+
+def _sets(reading: Reading, name: str, apply: Apply) -> Callable[[Any], object]:
+    return lambda value: apply(reading.but(**{name: None if value == "" else value}))
+
+
+def questions(sheet: Sheet, reading: Reading, apply: Apply) -> None:
+    """One answer settles every column with the same doubt."""
+    for name, question in {question.setting: question for question in reversed(sheet.questions)}.items():
+        with st.container(border=True):
+            shown = {value: plain(meaning) for value, meaning in question.options.items()}
+            label, answer = f"**{plain(question.text)}**", _sets(reading, name, apply)
+            choose(st.radio, label, None, answer, list(shown), format_func=shown.get, horizontal=True, index=None)
+
+
+def options(reading: Reading, sheet: Sheet | None, apply: Apply) -> None:
+    decided = sheet.decided if sheet else reading
+    places = st.columns(3)
+    for place, (name, (label, titles)) in zip(places, _CHOICES.items(), strict=True):
+        value = getattr(decided, name)
+        titles = titles | ({} if value is None or value in titles else {value: value})
+        look = {"format_func": titles.get, "index": None, "placeholder": "Not needed"}
+        choose(place.selectbox, label, value, _sets(reading, name, apply), list(titles), **look)
+    header = _sets(reading, "header_row", apply)
+    choose(places[0].number_input, "Line with the names (0 for none)", decided.header_row, header, min_value=0, step=1)
+    choose(places[1].text_input, "Encoding, such as cp1250", decided.encoding or "", _sets(reading, "encoding", apply))
+    if sheet is None:
+        st.button("Go back to reading it automatically", on_click=apply, args=(Reading(),))
+        return
+    if sheet.sheets:
+        choose(places[2].selectbox, "Sheet", decided.sheet, lambda name: apply(Reading(sheet=name)), sheet.sheets)
+    left, right, _ = st.columns(3)
+    column = left.selectbox("Read the column", list(sheet.frame.columns))
+
+    def retype(kind: str) -> None:
+        apply(reading.but(types={**reading.types, column: kind}))
+
+    choose(right.selectbox, "as", decided.types.get(column), retype, list(_TYPES), format_func=_TYPES.get)

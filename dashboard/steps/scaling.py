@@ -1,0 +1,69 @@
+"""Step 2: the scaling, weights, blanks and extreme rows."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import streamlit as st
+
+from dashboard import layout
+from dashboard.state import desk
+from dashboard.widgets import answer, aside, bullets, chart, choose, fold, plain, setting, table
+from segmentation.analysis import tables
+from segmentation.export.charts import choosing
+from segmentation.features import SCALINGS
+
+_BLANKS = {"fill": "Fill them in", "leave_out": "Leave those rows out"}
+_OUTLIERS = {"set_aside": "Fit without them, then label them", "keep": "Keep them in the fit"}
+
+
+def show() -> None:
+    if not layout.heading("How much should each column count?"):
+        return
+    try:
+        _scaling()
+    finally:
+        _preparation()
+    layout.link("number", "Next: how many groups does the data hold?")
+
+
+def _scaling() -> None:
+    exploration = desk().exploration
+    features = exploration.features
+    answer(features.scaling_reason, SCALINGS[features.scaling].explanation)
+    titles = {name: scaling.title for name, scaling in SCALINGS.items()}
+    setting(
+        st.radio, "Scaling", "scaling", list(titles), value=features.scaling, format_func=titles.get, horizontal=True
+    )
+    chart(choosing.distance_shares(exploration))
+    analysis = desk().analysis
+    st.markdown(f"**Who would change segment under another scaling, at k = {analysis.k}**")
+    table(tables.scalings_table(analysis))
+
+
+def _preparation() -> None:
+    settings = desk().settings
+    with fold("Blanks and extreme rows"):
+        left, right = st.columns(2)
+        setting(left.radio, "Blank cells", "blanks", list(_BLANKS), format_func=_BLANKS.get)
+        setting(right.radio, "Rows with extreme values", "outliers", list(_OUTLIERS), format_func=_OUTLIERS.get)
+        bullets(desk().exploration.features.notes)
+    with fold("Weights") as weights:
+        if weights.open:
+            aside("A weight of 2 makes an input count as two columns, and 0.5 as half of one.")
+            places = st.columns(4)
+            for at, name in enumerate(desk().customers.inputs):
+                choose(
+                    places[at % 4].number_input,
+                    plain(name),
+                    float(settings.weights.get(name, 1)),
+                    partial(_weigh, name),
+                    min_value=0.01,
+                    max_value=1000.0,
+                    step=0.5,
+                    key=f"weight {name}",
+                )
+
+
+def _weigh(name: str, weight: float) -> None:
+    desk().change(weights={**desk().settings.weights, name: weight})

@@ -1,0 +1,98 @@
+"""Score: a saved model, applied to another file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from dashboard.state import Upload, desk
+from dashboard.steps import reading
+from dashboard.widgets import answer, aside, bullets, choose, download, fold, guarded, receive, say, table
+from segmentation.export.labels import labels_table, to_csv
+from segmentation.model import Model
+from segmentation.reading import Sheet, read_table
+from segmentation.scoring import Scores, read_for, score
+from segmentation.settings import Reading
+from segmentation.wording import count
+from segmentation.work import lazy
+
+
+@dataclass(frozen=True)
+class _Job:
+    """Replaced whole at each change, so that no result outlives what it was made from."""
+
+    model: Model | None = None
+    file: Upload | None = None
+    reading: Reading = field(default_factory=Reading)
+    previous: Upload | None = None
+    end: date | None = None
+
+    @lazy
+    def sheet(self) -> Sheet:
+        assert self.model and self.file
+        return read_for(self.model, self.file.data, self.reading, self.file.name)
+
+    @lazy
+    def scores(self) -> Scores:
+        assert self.model
+        return score(self.model, self.sheet.frame, read_table(self.previous.data) if self.previous else None, self.end)
+
+
+def _job() -> _Job:
+    return st.session_state.setdefault("scoring", _Job())
+
+
+def _change(**changes: Any) -> None:
+    st.session_state["scoring"] = replace(_job(), **changes)
+
+
+def show() -> None:
+    st.title("Where do new customers go?", anchor=False)
+    job, (left, right) = _job(), st.columns(2)
+    with left:
+        receive("A saved model.json", lambda upload: _change(model=Model.from_json(upload.data)), type="json")
+        if job.model:
+            aside(f"In use: a model of {count(len(job.model.names), 'segment')}: {'; '.join(job.model.names)}.")
+        if desk().upload:
+            st.button(
+                "Use the segments that I am working on", on_click=guarded(lambda: _change(model=desk().analysis.model))
+            )
+    with right:
+        receive("The customers, or the order log, to score", lambda upload: _change(file=upload, reading=Reading()))
+        if job.file:
+            aside(f"In use: {job.file.name}.")
+    if job.model and job.file:
+        results = st.container()
+        _options(job)
+        with results, st.spinner("Scoring…"):
+            reading.questions(job.sheet, job.reading, lambda new: _change(reading=new))
+            _results(job.sheet, job.scores)
+
+
+def _options(job: _Job) -> None:
+    with fold("Who moved since last time?"):
+        receive("An earlier labels.csv with the same IDs", lambda upload: _change(previous=upload))
+        if job.previous:
+            st.button("Forget the earlier labels", on_click=partial(_change, previous=None))
+    with fold("The day to score as of, and how to read the file"):
+        span = {"min_value": date.min, "max_value": date.max, "width": 300}
+        choose(
+            st.date_input, "Score as of (default: the file's last day)", job.end, lambda end: _change(end=end), **span
+        )
+        reading.options(job.reading, None, lambda new: _change(reading=new))
+
+
+def _results(sheet: Sheet, scores: Scores) -> None:
+    labelled = f"{scores.labels.count():,} of {count(len(scores.labels), 'customer')} got a segment."
+    answer(labelled, " ".join(scores.drift.sentences))
+    listed = partial(labels_table, sheet, scores.customers, scores.details)
+    download("scored.csv", lambda: to_csv(listed(), sheet), "scored.csv", type="primary")
+    table(scores.drift.titled)
+    bullets(scores.notes)
+    if scores.movement:
+        say(" ".join(scores.movement.sentences))
+        table(scores.movement.table.add_prefix("Now in ").reset_index(names="Was in"))

@@ -1,0 +1,148 @@
+"""Step 1: the file, how it was read, and what each column is for."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import layout
+from dashboard.state import Upload, desk
+from dashboard.steps import preparing, reading
+from dashboard.widgets import answer, aside, bullets, choose, fold, guarded, plain, receive
+from sample_data import SAMPLES, Sample
+from segmentation.analysis.choices import with_inputs, with_orders, with_role
+from segmentation.errors import InputError
+from segmentation.settings import Orders, Role, Settings
+from segmentation.table import Customers
+from segmentation.wording import count, listing
+
+_PREVIEW_ROWS = 100
+_ROLES: dict[str, Role] = {
+    "Input": "input",
+    "Descriptor": "descriptor",
+    "Outcome": "outcome",
+    "ID": "id",
+    "Ignored": "ignored",
+}
+
+
+def show() -> None:
+    st.title("What is in the file?", anchor=False)
+    if desk().upload is None:
+        st.markdown("Give it one row a customer, or a log of orders. It goes nowhere but to this dashboard.")
+        _choose_file()
+        return
+    with st.expander("Use another file"):
+        _choose_file()
+    try:
+        with st.spinner("Reading the file…"):
+            sheet = desk().sheet
+    except InputError as error:
+        st.error(plain(error))
+        reading.options(desk().settings.reading, None, lambda new: desk().change(reading=new))
+        return
+    reading.questions(sheet, desk().settings.reading, lambda new: desk().change(reading=new))
+    try:
+        customers = desk().customers
+    except InputError as error:
+        if not any(question.message in str(error) for question in sheet.questions):
+            st.error(plain(error))
+        _inputs(list(sheet.frame.columns), list(desk().settings.columns or ()))
+        _details(None)
+        return
+    _summary(customers)
+    _roles(customers)
+    _details(customers)
+
+
+def _choose_file() -> None:
+    receive("CSV, TSV, gzip, Excel or Parquet", desk().open)
+    st.markdown("**Or try a synthetic sample**")
+    for place, sample in zip(st.columns(len(SAMPLES)), SAMPLES, strict=True):
+        place.button(sample.title, on_click=_open_sample, args=(sample,), width="stretch")
+        place.caption(sample.lesson)
+
+
+def _open_sample(sample: Sample) -> None:
+    desk().open(Upload(sample.file, sample.read_bytes()))
+
+
+def _summary(customers: Customers) -> None:
+    kept, log = (
+        int(customers.left_out.isna().sum()),
+        "It is read as an order log. " if customers.settings.orders else "",
+    )
+    of = f" of {len(customers.frame):,}" if kept < len(customers.frame) else ""
+    answer(desk().sheet.summary, f"{log}{kept:,}{of} customers will be segmented on {listing(customers.inputs)}.")
+    with st.container(horizontal=True):
+        layout.go("evidence", "See the evidence", type="primary")
+        layout.go("scaling", "Go step by step")
+    bullets([*desk().sheet.notes, *customers.notes, *customers.repeats[:3]])
+
+
+def _inputs(names: list[str], chosen: list[str]) -> None:
+    def apply(inputs: list[str]) -> None:
+        desk().adopt(with_inputs(desk().settings, inputs))
+
+    choose(st.multiselect, "Segment on", [name for name in chosen if name in names], apply, names)
+
+
+def _roles(customers: Customers) -> None:
+    st.subheader("What each column is for", anchor=False)
+    aside(
+        "Inputs form the segments. Descriptors only describe them afterwards. An outcome, such as response or churn, "
+        "is kept out in order to test them. Double-click a role to change it."
+    )
+    titles = {role: title for title, role in _ROLES.items()}
+    rows = [(c.name, titles[c.role], c.kind.replace("flag", "yes/no"), c.reason) for c in customers.columns.values()]
+    # A new key for each state of the table, or the editor would lay old edits over new rows.
+    key = f"roles {hash(tuple(rows))} {st.session_state.setdefault('role edits', 0)}"
+    st.data_editor(
+        pd.DataFrame(rows, columns=["Column", "Role", "Holds", "Why"]),
+        key=key,
+        on_change=guarded(partial(_edit_roles, key, list(customers.columns))),
+        column_config={"Role": st.column_config.SelectboxColumn(options=list(_ROLES), required=True)},
+        disabled=["Column", "Holds", "Why"],
+        hide_index=True,
+    )
+    _inputs(list(customers.columns), customers.inputs)
+
+
+def _edit_roles(key: str, names: list[str]) -> None:
+    st.session_state["role edits"] += 1
+    settings = desk().settings
+    for row, edit in st.session_state[key]["edited_rows"].items():
+        settings = with_role(settings, names[int(row)], _ROLES[edit["Role"]])
+    desk().adopt(settings)
+
+
+def _details(customers: Customers | None) -> None:
+    sheet, settings = desk().sheet, desk().settings
+    with fold("Order log", expanded=bool(settings.orders) and customers is None and not sheet.questions):
+
+        def switch(on: bool) -> None:
+            desk().settings = with_orders(desk().settings, Orders() if on else None)
+
+        choose(st.toggle, "This is an order log: build one row a customer", bool(settings.orders), switch)
+        if settings.orders:
+            preparing.orders(customers)
+    with fold("Derived columns"):
+        preparing.derived(customers)
+    with fold("Filters"):
+        preparing.filters(customers)
+    with fold("How the file was read"):
+        reading.options(settings.reading, sheet, lambda new: desk().change(reading=new))
+    with fold("Preview") as preview:
+        if preview.open:
+            shown = (sheet.frame if customers is None else customers.frame).head(_PREVIEW_ROWS)
+            st.dataframe(shown, hide_index=True)
+            aside(f"The first {count(len(shown), 'row')}.")
+    with fold("Repeat an earlier analysis"):
+        receive("settings.json, from the Export step", _load_settings, type="json")
+
+
+def _load_settings(upload: Upload) -> None:
+    desk().adopt(Settings.from_json(upload.data), whole=True)
+    st.toast("The settings were loaded.")

@@ -1,0 +1,120 @@
+"""Ways to show the library's text, tables and charts, and to take a choice."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+from html import escape
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from dashboard.state import Upload, desk
+from segmentation.analysis import Analysis
+from segmentation.analysis.tables import for_people
+from segmentation.errors import InputError
+from segmentation.export.charts.figure import Figure, colour
+
+
+def plain(text: object) -> str:
+    """Text that Markdown leaves alone. Everything that may hold a user's words goes through here."""
+    # Streamlit reads :emoji:, arrows and web addresses after Markdown, so a word joiner breaks those up.
+    unlinked = re.sub(r"(?<=[:@<])(?=\S)|(?<=-)(?=[->])|(?<=www)(?=\.)|(?<=>)(?==)", "\u2060", str(text))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", re.sub(r"\s+", " ", unlinked))
+
+
+def say(text: str) -> None:
+    st.markdown(plain(text))
+
+
+def aside(text: str) -> None:
+    st.caption(plain(text))
+
+
+def answer(lead: str, rest: str = "") -> None:
+    """A step's answer to its question."""
+    st.info(f"**{plain(lead.strip())}** {plain(rest)}")
+
+
+def bullets(sentences: Iterable[str]) -> None:
+    if lines := [f"- {plain(sentence)}" for sentence in sentences]:
+        st.markdown("\n".join(lines))
+
+
+def table(frame: pd.DataFrame) -> None:
+    """A small table whose text wraps."""
+    st.table(for_people(frame).map(plain).rename(columns=plain), border="horizontal", hide_index=True)
+
+
+def segment_key(analysis: Analysis) -> None:
+    items = (
+        f'<span style="color:{colour(n)}">●</span>&nbsp;{escape(text)}' for n, text in enumerate(analysis.headings)
+    )
+    st.html(f'<div style="font-size:.875rem">{" &emsp; ".join(items)}</div>')
+
+
+def chart(figure: Figure) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f"**{plain(figure.title)}**", width="stretch")
+        with st.popover("Save", type="tertiary"):
+            name = re.sub(r"\W+", "-", figure.title).strip("-").lower()
+            download("PNG for slides", figure.png, f"{name}.png", f"png {figure.title}")
+            download("SVG", figure.svg, f"{name}.svg", f"svg {figure.title}")
+    fitted = {"autosize": {"type": "fit-x", "contains": "padding"}}
+    st.vega_lite_chart(spec={**figure.spec, **fitted}, width="stretch", alt=figure.title)
+    aside(figure.caption)
+
+
+def download(label: str, make: Callable[[], bytes | str], name: str, key: str | None = None, **look: Any) -> None:
+    """`make` runs on a click, on another thread, so it must close over values and not over state."""
+    st.download_button(label, make, name, key=key, on_click="ignore", icon=":material/download:", **look)
+
+
+def guarded(action: Callable[[], object]) -> Callable[[], None]:
+    """For callbacks, which run before the page: a refusal is kept, and shown at its top."""
+
+    def run() -> None:
+        try:
+            action()
+        except InputError as error:
+            desk().refusal = str(error)
+
+    return run
+
+
+def choose(widget: Any, label: str, value: Any, apply: Callable[[Any], object], *args: Any, **look: Any) -> None:
+    """A widget that always shows `value`, and hands a new one to `apply`."""
+    key = look.pop("key", label)
+    st.session_state[key] = value
+    widget(label, *args, key=key, on_change=guarded(lambda: apply(st.session_state[key])), **look)
+
+
+def setting(widget: Any, label: str, name: str, *args: Any, **look: Any) -> None:
+    """A widget for one field of the settings."""
+    value = look.pop("value", getattr(desk().settings, name))
+    choose(widget, label, value, lambda new: desk().change(**{name: new}), *args, **look)
+
+
+def receive(label: str, take: Callable[[Upload], object], **look: Any) -> None:
+    """A file box that hands the file over and empties itself, so that Streamlit keeps no copy."""
+    turn = st.session_state.setdefault(f"turn {label}", 0)
+    key = f"{label} {turn}"
+    st.file_uploader(label, key=key, on_change=guarded(partial(_hand_over, label, key, take)), **look)
+
+
+def _hand_over(label: str, key: str, take: Callable[[Upload], object]) -> None:
+    file, context = st.session_state[key], get_script_run_ctx()
+    if file is not None:
+        st.session_state[f"turn {label}"] += 1
+        if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
+            files.remove_file(context.session_id, file.file_id)
+        take(Upload(file.name, file.getvalue()))
+
+
+def fold(label: str, expanded: bool = False) -> Any:
+    """An expander that knows whether it is open, so that folded work is not done."""
+    return st.expander(label, expanded, key=f"fold {label}", on_change="rerun")

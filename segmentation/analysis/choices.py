@@ -1,0 +1,82 @@
+"""Changes of settings that touch more than one field."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from segmentation.analysis.result import Analysis
+from segmentation.cluster.methods import METHODS
+from segmentation.evidence.checks import Finding
+from segmentation.features import SCALINGS
+from segmentation.settings import Derived, Orders, Role, Settings
+from segmentation.table import looks_like_orders
+from segmentation.table.steps import writes
+
+
+def opening_settings(table: pd.DataFrame, settings: Settings) -> Settings:
+    """Treats a table that looks like an order log as one."""
+    return with_orders(settings, Orders()) if looks_like_orders(table) and not settings.orders else settings
+
+
+def with_orders(settings: Settings, orders: Orders | None) -> Settings:
+    """Lines and customers have different columns, so choices about columns do not survive the switch."""
+    return Settings(reading=settings.reading, orders=orders)
+
+
+def with_order_choice(settings: Settings, field: str, value: object) -> Settings:
+    """Clears what the new choice replaces: an amount or its two factors, or a window that no longer fits."""
+    replaced = {
+        "amount": ("quantity", "price"),
+        "quantity": ("amount",),
+        "price": ("amount",),
+        "category": ("categories",),
+        "date": ("end", "window_days"),
+        "holdout_days": ("end", "window_days"),
+    }
+    return settings.but(orders={**dict(settings.orders or {}), **dict.fromkeys(replaced.get(field, ())), field: value})
+
+
+def remedy(analysis: Analysis, settings: Settings, warning: Finding) -> tuple[str, Settings] | None:
+    """Where one change of settings answers a warning: what it does, and the settings after it."""
+    solution, groups = analysis.solution, analysis.exploration.supported_k
+    if warning.column:
+        return f"Make {warning.column} a descriptor", with_role(settings, warning.column, "descriptor")
+    if warning.code == "method-disagrees" and (method := solution.suggested_method):
+        return f"Switch to {METHODS[method].title}", settings.but(method=method, k=None)
+    if warning.code == "no-gap" and (scaling := solution.suggested_scaling):
+        return f'Scale by "{SCALINGS[scaling].title}"', settings.but(scaling=scaling, k=None)
+    if warning.code == "no-gap" and groups and groups != solution.asked_k:
+        return f"Use k = {groups}", settings.but(k=None)
+    return None
+
+
+def with_role(settings: Settings, column: str, role: Role) -> Settings:
+    columns = settings.columns
+    if columns is not None:
+        columns = tuple(name for name in columns if name != column) + (column,) * (role == "input")
+    outcome = None if settings.outcome == column else settings.outcome
+    return settings.but(columns=columns, roles={**settings.roles, column: role}, outcome=outcome)
+
+
+def with_inputs(settings: Settings, inputs: Iterable[str]) -> Settings:
+    """No inputs at all goes back to the proposals."""
+    inputs = tuple(inputs)
+    roles = {name: role for name, role in settings.roles.items() if role != "input" and name not in inputs}
+    return settings.but(
+        columns=inputs or None, roles=roles, outcome=None if settings.outcome in inputs else settings.outcome
+    )
+
+
+def without_derived(settings: Settings, step: Derived) -> Settings:
+    """Also forgets the choices about the columns that the step made."""
+    gone = set(() if step.kind == "merge" else writes(step))
+    return settings.but(
+        derived=[other for other in settings.derived if other != step],
+        filters=[rule for rule in settings.filters if rule.column not in gone],
+        columns=[name for name in settings.columns or () if name not in gone] or None,
+        roles={name: role for name, role in settings.roles.items() if name not in gone},
+        weights={name: weight for name, weight in settings.weights.items() if name not in gone},
+        **{field: None for field in ("outcome", "compare") if getattr(settings, field) in gone},
+    )

@@ -1,0 +1,76 @@
+"""The options that several commands share, and the short notations for filters and derived columns."""
+
+from __future__ import annotations
+
+import csv
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from segmentation.errors import InputError
+
+File = Annotated[Path, Argument(metavar="FILE", help="A CSV, TSV, gzip, Excel or Parquet file.")]
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model.json written by `run`.")]
+SheetName = Annotated[str | None, Option(help="The workbook's sheet that holds the table.")]
+Encoding = Annotated[str | None, Option(help="The text encoding, such as cp1250.")]
+Separator = Annotated[str | None, Option(help="The character between cells, or 'tab'.")]
+HeaderRow = Annotated[int | None, Option(help="The line with the column names; 0 if there is none.")]
+Decimal = Annotated[str | None, Option(help="The decimal mark: '.' or ','.")]
+DateOrder = Annotated[str | None, Option(help="dmy, mdy or ymd.")]
+Types = Annotated[list[str] | None, Option("--type", help="COLUMN=number, date or text. Repeatable.")]
+End = Annotated[str | None, Option(help="The last day of an order log's window, or the reference date: YYYY-MM-DD.")]
+
+_TESTS = {"=": "is", "!=": "is_not", "~": "contains", "!~": "lacks"}
+
+
+def given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def reading_options(options: dict[str, Any]) -> dict[str, Any]:
+    """The fields of `Reading` among a command's options."""
+    fields = given(**{name: options[name] for name in ("sheet", "encoding", "header_row", "decimal", "date_order")})
+    separator = "\t" if options["separator"] in ("tab", r"\t") else options["separator"]
+    return fields | given(separator=separator, types=pairs(options["types"], "--type"))
+
+
+def split_names(text: str) -> list[str]:
+    """Comma-separated, with quotes around a name that holds a comma."""
+    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
+
+
+def pairs(texts: list[str] | None, flag: str, at_first: bool = False) -> dict[str, str] | None:
+    if not texts:
+        return None
+    if broken := [text for text in texts if "=" not in text]:
+        raise InputError(f"{flag} needs a name, '=' and a value, but got {broken[0]!r}.")
+    parts = (text.split("=", 1) if at_first else text.rsplit("=", 1) for text in texts)
+    return {name.strip(): value.strip() for name, value in parts}
+
+
+def parse_filter(text: str, on: str) -> dict[str, Any]:
+    if not (match := re.fullmatch(r"(.+?)\s*(!=|!~|<=|>=|[=~<>])\s*(.+)", text.strip())):
+        raise InputError(f"A filter is a column, one of = != ~ !~ < <= > >=, and values, but got {text!r}.")
+    column, sign, values = match.groups()
+    return {"column": column, "test": _TESTS.get(sign, sign), "values": split_names(values), "on": on}
+
+
+def parse_derived(text: str) -> dict[str, Any]:
+    match = re.fullmatch(r"(?:(.+?)\s*=\s*)?(sum|ratio|shares|years|days|merge)\((.+)\)", text.strip())
+    name, kind, parts = (match[1], match[2], split_names(match[3])) if match else (None, None, [])
+    if kind == "shares" and not name:
+        return {"kind": kind, "columns": parts}
+    if name and kind == "sum":
+        return {"kind": kind, "name": name, "columns": parts}
+    if name and kind == "ratio" and len(parts) == 2:
+        return {"kind": kind, "name": name, "numerator": parts[0], "denominator": parts[1]}
+    if name and kind in ("years", "days") and len(parts) == 1:
+        return {"kind": "since", "name": name, "column": parts[0], "unit": kind}
+    if name and kind == "merge" and len(parts) > 1:
+        return {"kind": kind, "column": parts[0], "categories": parts[1:], "into": name}
+    raise InputError(
+        f"--derive cannot read {text!r}. Write shares(A,B), NAME=sum(A,B), NAME=ratio(A,B), NAME=years(A), "
+        "NAME=days(A) or CATEGORY=merge(COLUMN,X,Y)."
+    )

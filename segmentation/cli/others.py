@@ -1,0 +1,104 @@
+"""`segmentation inspect`, `score` and `sql`."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from segmentation.cli import options as o
+from segmentation.errors import InputError
+
+
+def inspect(
+    file: o.File,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    sheet: o.SheetName = None,
+    encoding: o.Encoding = None,
+    separator: o.Separator = None,
+    header_row: o.HeaderRow = None,
+    decimal: o.Decimal = None,
+    date_order: o.DateOrder = None,
+    types: o.Types = None,
+) -> None:
+    """Show how a file is read, and the role proposed for each column."""
+    chosen = o.reading_options(locals())
+    import pandas as pd
+
+    from segmentation.cli.console import say, show
+    from segmentation.reading import read_file
+    from segmentation.settings import Orders, Reading, Settings
+    from segmentation.table import build_customers, looks_like_orders
+
+    read = read_file(file, Reading.of(**chosen))
+    order_log = looks_like_orders(read.frame)
+    try:
+        customers = build_customers(read.frame, Settings(orders=Orders() if order_log else None))
+        roles, notes = [asdict(column) for column in customers.columns.values()], customers.notes + customers.repeats
+    except InputError as error:
+        roles, notes = [], [str(error)]
+    if as_json:
+        print(json.dumps({**read.to_dict(), "order_log": order_log, "roles": roles, "preparation": notes}, indent=2))
+        return
+    say(read.summary, "bold")
+    show(pd.DataFrame(read.to_dict()["columns"]).astype(str))
+    if order_log:
+        say("\nThis looks like an order log. With --orders it gives these columns, one row a customer.")
+    if roles:
+        say("")
+        show(pd.DataFrame(roles))
+    for note in dict.fromkeys([*read.notes, *(question.message for question in read.questions), *notes]):
+        say(note)
+
+
+def score(
+    model: o.ModelFile,
+    file: o.File,
+    out: Annotated[Path, Option(help="The CSV file for the labels.")],
+    previous: Annotated[Path | None, Option(help="An earlier labels file, to show who moved.")] = None,
+    end: o.End = None,
+    sheet: o.SheetName = None,
+    encoding: o.Encoding = None,
+    separator: o.Separator = None,
+    header_row: o.HeaderRow = None,
+    decimal: o.Decimal = None,
+    date_order: o.DateOrder = None,
+    types: o.Types = None,
+) -> None:
+    """Label another file's customers with a saved model, and show how they have drifted."""
+    chosen = o.reading_options(locals())
+    from segmentation import scoring
+    from segmentation.analysis.tables import for_people
+    from segmentation.cli.console import say, show
+    from segmentation.export import files, labels
+    from segmentation.model import Model
+    from segmentation.settings import Reading, Settings
+
+    files.refuse_overwriting([out], filter(None, [model, file, previous]))
+    saved = Model.load(model)
+    read = scoring.read_for(saved, file, Reading.of(**chosen))
+    scores = scoring.score(saved, read.frame, previous, Settings.of(reference_date=end).reference_date)
+    files.write_files({out: lambda: labels.to_csv(labels.labels_table(read, scores.customers, scores.details), read)})
+    show(for_people(scores.drift.titled))
+    for sentence in (*scores.drift.sentences, *(scores.movement.sentences if scores.movement else ()), *scores.notes):
+        say(sentence)
+    say(f"Wrote {out}.")
+
+
+def sql(
+    model: o.ModelFile,
+    table: Annotated[str, Option(help="The customer table, such as crm.customers.")],
+    dialect: Annotated[str, Option(help="duckdb, spark, postgres, snowflake, bigquery and more.")] = "duckdb",
+    keep: Annotated[str | None, Option(help="The table's columns to return, as a,b. Default: the ID.")] = None,
+    end: o.End = None,
+) -> None:
+    """Print one SELECT that assigns the segments where the data lives."""
+    from segmentation.export.sql import to_sql
+    from segmentation.model import Model
+    from segmentation.settings import Settings
+
+    day = Settings.of(reference_date=end).reference_date
+    print(to_sql(Model.load(model), table, dialect, o.split_names(keep) if keep else None, day))

@@ -1,0 +1,141 @@
+"""`segmentation run`: from a file to the verdict and every export."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from segmentation.cli import options as o
+from segmentation.errors import InputError
+
+if TYPE_CHECKING:
+    from segmentation.analysis import Analysis
+    from segmentation.settings import Settings
+
+Text = str | None
+Whole = int | None
+Several = list[str] | None
+_PLAIN = ("scaling", "k", "reason", "max_k", "restarts", "seed", "method", "outcome", "compare", "blanks", "outliers")
+
+
+def run(
+    file: o.File,
+    out: Annotated[Path, Option(help="The folder for the results.")],
+    columns: Annotated[Text, Option(help="The inputs, as a,b,c. Default: the proposed ones.")] = None,
+    scaling: Annotated[Text, Option(help="raw, zscore, robust, range or log. Default: the recommended one.")] = None,
+    k: Annotated[Whole, Option(help="The number of segments. Default: the groups found, or a working cut.")] = None,
+    reason: Annotated[Text, Option(help="Why this k; it is quoted in the results.")] = None,
+    max_k: Annotated[Whole, Option(help="The end of the sweep. Default: 10.")] = None,
+    restarts: Annotated[Whole, Option(help="k-means restarts. Default: 50.")] = None,
+    seed: Annotated[Whole, Option(help="Default: 0.")] = None,
+    method: Annotated[Text, Option(help="kmeans (default), ward, single, dbscan, hdbscan or mixture.")] = None,
+    outcome: Annotated[Text, Option(help="A column kept out of the clustering, to test the segments on.")] = None,
+    compare: Annotated[Text, Option(help="A column with the groups that you expected.")] = None,
+    settings: Annotated[Path | None, Option(help="A settings.json to start from; other options override it.")] = None,
+    roles: Annotated[Several, Option("--role", help="COLUMN=id, input, descriptor, outcome or ignored.")] = None,
+    weights: Annotated[Several, Option("--weight", help="COLUMN=2 counts it as two columns. Repeatable.")] = None,
+    blanks: Annotated[Text, Option(help="fill (default) or leave_out.")] = None,
+    outliers: Annotated[Text, Option(help="set_aside (default) or keep.")] = None,
+    filters: Annotated[Several, Option("--filter", help="Keeps customers, as in 'Spend<50000'. Repeatable.")] = None,
+    derive: Annotated[Several, Option(help="Adds columns, as in 'Age=years(Born)' or 'shares(A,B)'.")] = None,
+    orders: Annotated[bool, Option("--orders", help="The file is an order log: build one row a customer.")] = False,
+    order_columns: Annotated[Several, Option("--order-column", help="As in customer=ID or category=Aisle.")] = None,
+    line_filters: Annotated[Several, Option("--line-filter", help="Keeps order lines, as in 'Code!=POST'.")] = None,
+    window_days: Annotated[Whole, Option(help="The look-back window of an order log.")] = None,
+    holdout_days: Annotated[Whole, Option(help="The last days of an order log, kept as outcomes. Default: 90.")] = None,
+    end: o.End = None,
+    names: Annotated[Several, Option("--name", help="Names a segment, as in 1=Regulars. Repeatable.")] = None,
+    like: Annotated[Path | None, Option(help="An earlier model.json whose numbers and names to keep.")] = None,
+    campaign: Annotated[Text, Option(help="Also writes campaign.csv for these segments, as 1,3.")] = None,
+    control: Annotated[float, Option(help="The share of the campaign held back as a control group.")] = 0.0,
+    sheet: o.SheetName = None,
+    encoding: o.Encoding = None,
+    separator: o.Separator = None,
+    header_row: o.HeaderRow = None,
+    decimal: o.Decimal = None,
+    date_order: o.DateOrder = None,
+    types: o.Types = None,
+) -> None:
+    """Segment a file, print the verdict, and write the labels, report, workbook, model and settings."""
+    chosen = _settings(dict(locals()))
+    from segmentation.cli import console
+
+    with console.progress():
+        from segmentation.analysis import Study
+        from segmentation.export import files, labels
+        from segmentation.model import Model
+        from segmentation.reading import read_file
+
+        files.refuse_overwriting([out / name for name in (*files.NAMES, "campaign.csv")], filter(None, [file, like]))
+        read = read_file(file, chosen.reading)
+        study = Study(read.frame)
+        analysis = study.analyze(chosen)
+        if like:
+            analysis = study.analyze(analysis.settings_like(Model.load(like)))
+        analysis.run_checks()
+        makers = files.deliverables(analysis, read)
+        if campaign is not None:
+            if not all(part.isdecimal() for part in o.split_names(campaign)):
+                raise InputError(f"--campaign needs segment numbers, such as 1,3, but got {campaign!r}.")
+            wanted = map(int, o.split_names(campaign))
+            listed = labels.campaign_table(read, analysis.customers, analysis.details, wanted, control, chosen.seed)
+            makers["campaign.csv"] = lambda: labels.to_csv(listed, read)
+        files.write_files({out / name: make for name, make in makers.items()})
+    for note in read.notes:
+        console.say(note, "dim")
+    _tell(analysis)
+    console.say(f"\nWrote {', '.join(makers)} to {out}. {analysis.no_model_reason or ''}".rstrip())
+
+
+def _settings(options: dict[str, Any]) -> Settings:
+    from segmentation.settings import Settings
+
+    saved = Settings.load(options["settings"]) if options["settings"] else Settings()
+    log = o.given(window_days=options["window_days"], holdout_days=options["holdout_days"])
+    log |= o.pairs(options["order_columns"], "--order-column", at_first=True) or {}
+    is_log = options["orders"] or log or options["line_filters"] or saved.orders
+    rules = [o.parse_filter(text, "customers") for text in options["filters"] or ()]
+    rules += [o.parse_filter(text, "lines") for text in options["line_filters"] or ()]
+    changed = saved.but(
+        **o.given(
+            **{name: options[name] for name in _PLAIN},
+            columns=options["columns"] and o.split_names(options["columns"]),
+            reference_date=None if is_log else options["end"],
+        ),
+        reading={**dict(saved.reading), **o.reading_options(options)},
+        orders={**dict(saved.orders or {}), **log, **o.given(end=options["end"])} if is_log else None,
+        roles=saved.roles | (o.pairs(options["roles"], "--role") or {}),
+        weights=saved.weights | (o.pairs(options["weights"], "--weight") or {}),
+        filters=[*saved.filters, *rules],
+        derived=[*saved.derived, *map(o.parse_derived, options["derive"] or ())],
+    )
+    # Saved names belong to the saved segments, which another k or scaling would not give.
+    kept = changed if changed.segments_alike(saved) else changed.but(names={}, numbering=())
+    return kept.but(names={**kept.names, **(o.pairs(options["names"], "--name", at_first=True) or {})})
+
+
+def _tell(analysis: Analysis) -> None:
+    from segmentation.analysis import tables, texts
+    from segmentation.cli.console import say, show
+    from segmentation.evidence.verdict import VERDICTS
+
+    say(" ".join(texts.preparation(analysis)), "dim")
+    say(f"\nVerdict: {analysis.verdict}. {VERDICTS[analysis.verdict].claim}", "bold")
+    say(f"{analysis.solution.structure}\n")
+    for _, row in tables.for_people(tables.segment_table(analysis)).iterrows():
+        shares = "; ".join(
+            f"{row[title]} {title.removeprefix('Share ')}" for title in row.index if tables.is_share(title)
+        )
+        say(f"{row['Segment']}: {row['Customers']} ({shares})")
+    for lead, others in analysis.warnings:
+        also = f" (The same cause shows in: {', '.join(other.code for other in others)}.)" if others else ""
+        say(f"\nWarning [{lead.code}]: {lead.message}{also}", "yellow")
+        say(f"Next: {lead.next_step}")
+    for outcome in analysis.solution.outcomes:
+        say(f"\n{outcome.reading}")
+    if analysis.expected:
+        say(f"\n{analysis.expected.explanation}")
+        show(tables.for_people(tables.expected_table(analysis)))
+    say(f"\n{texts.method_note(analysis)}", "dim")

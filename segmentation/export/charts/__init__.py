@@ -1,0 +1,1 @@
+"""Each chart, built once for the dashboard, the report and slides."""

@@ -1,0 +1,80 @@
+"""A chart with its words, and the look that all charts share.
+
+Field names are fixed and users' text is only ever a value or a title: Vega reads dots and brackets in a
+field name as a path. A chart embeds its data, so each gets only the columns that it draws.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+# Okabe and Ito's colours, then some of Paul Tol's: apart for colour-blind readers, on light and on dark.
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#9467BD", "#999933", "#8C8C8C", "#44AA99")
+ACCENT, WARM, MUTED = "#0072B2", "#D55E00", "#8A8F99"
+LABEL_LIMIT = 300
+_PAPER = {
+    "font": "Helvetica, Arial, sans-serif",
+    "view": {"stroke": None},
+    "axis": {"labelFontSize": 11, "titleFontSize": 11, "titleFontWeight": "normal", "gridColor": "#E8E8E8"},
+    "legend": {"labelFontSize": 11, "titleFontSize": 11},
+    "title": {"anchor": "start", "fontSize": 13, "offset": 10},
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`spec` is Vega-Lite, and `caption` says how to read it."""
+
+    title: str
+    caption: str
+    spec: dict[str, Any]
+
+    @classmethod
+    def of(cls, title: str, caption: str, chart: Any, data: pd.DataFrame, height: int) -> Figure:
+        values = data.astype(object).where(data.notna(), None).to_dict("records")
+        spec = chart.to_dict(validate=False, context={"top_level": False})
+        return cls(title, caption, {**_without_data(spec), "data": {"values": values}, "height": height})
+
+    def svg(self, width: int = 640, titled: bool = True) -> str:
+        import vl_convert
+
+        return vl_convert.vegalite_to_svg(self._on_paper(width, titled), allowed_base_urls=[])
+
+    def png(self, width: int = 640) -> bytes:
+        import vl_convert
+
+        return vl_convert.vegalite_to_png(self._on_paper(width, True), scale=2, allowed_base_urls=[])
+
+    def _on_paper(self, width: int, titled: bool) -> dict[str, Any]:
+        fitted = {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}, "background": "white"}
+        return {**self.spec, **fitted, "config": _PAPER, **({"title": self.title} if titled else {})}
+
+
+def _without_data(spec: dict[str, Any]) -> dict[str, Any]:
+    """Layers then share the figure's one table."""
+    layers = {"layer": [_without_data(layer) for layer in spec["layer"]]} if "layer" in spec else {}
+    return {key: value for key, value in spec.items() if key not in ("data", "datasets")} | layers
+
+
+def colour(segment: int) -> str:
+    """For a segment counted from 0."""
+    return PALETTE[segment % len(PALETTE)]
+
+
+def by_segment(headings: list[str], legend: bool = False) -> alt.Color:
+    scale = alt.Scale(domain=headings, range=[colour(n) for n in range(len(headings))])
+    shown = alt.Legend(title=None, orient="right", labelLimit=LABEL_LIMIT, symbolOpacity=1) if legend else None
+    return alt.Color("segment:N", scale=scale, legend=shown, title="Segment")
+
+
+def down_the_side(field: str, order: list[str], title: str | None = None) -> alt.Y:
+    axis = alt.Axis(title=title, labelLimit=LABEL_LIMIT, ticks=False, domain=False, labelOverlap=False, labelPadding=6)
+    return alt.Y(f"{field}:N", scale=alt.Scale(domain=order), axis=axis)
+
+
+def rows_height(rows: int) -> int:
+    return 26 * rows

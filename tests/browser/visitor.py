@@ -1,0 +1,117 @@
+"""Starts the dashboard on loopback, and drives it as an analyst would."""
+
+import contextlib
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 180_000
+STEPS = ["1 Upload", "2 Scaling", "3 Number of segments", "4 Stability", "5 Segments", "6 Evidence", "7 Export"]
+
+
+def find_browser():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextlib.contextmanager
+def serving(**process_options):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    process = subprocess.Popen([sys.executable, "-m", "dashboard", "--no-browser", f"--port={port}"], **process_options)
+    try:
+        for _ in range(600):
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.kill()
+        process.wait()
+
+
+class Visitor:
+    def __init__(self, browser, address, theme="light", height=768):
+        self.context = browser.new_context(viewport={"width": 1366, "height": height}, color_scheme=theme)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page, self.requests = self.context.new_page(), []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(address)
+        self.main = self.page.get_by_test_id("stMain")
+        self.main.get_by_role("heading", level=1).wait_for()
+        self.settle()
+
+    def settle(self, quiet_ms=350):
+        """Waits until the app has been idle for a moment."""
+        self.page.evaluate("window.idleSince = null")
+        self.page.wait_for_function(
+            """quiet => {
+                const app = document.querySelector('[data-testid=stApp]');
+                if (app?.dataset.testScriptState !== 'notRunning') window.idleSince = null;
+                else window.idleSince ??= Date.now();
+                return window.idleSince && Date.now() - window.idleSince >= quiet;
+            }""",
+            arg=quiet_ms,
+            polling=10,
+        )
+        assert not self.page.get_by_test_id("stException").count(), self.text
+
+    @property
+    def text(self):
+        return self.main.inner_text().replace("\u2060", "")
+
+    def sees(self, words):
+        expect(self.main).to_contain_text(words, timeout=PATIENCE_MS)
+
+    def go(self, step):
+        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=step).click()
+        self.settle()
+
+    def send(self, path, label="CSV, TSV"):
+        box = self.main.get_by_test_id("stFileUploader").filter(has_text=label)
+        with self.page.expect_response(re.compile("upload_file")):
+            box.locator("input[type=file]").set_input_files(path)
+
+    def upload(self, path, label="CSV, TSV"):
+        self.send(path, label)
+        self.settle(700)
+
+    def press(self, label):
+        self.main.get_by_role("button", name=label).first.click()
+        self.settle()
+
+    def tick(self, label):
+        self.main.locator("label").filter(has_text=label).last.click()
+        self.settle()
+
+    def unfold(self, label):
+        self.main.locator("summary").filter(has_text=label).click()
+        self.settle()
+
+    def _field(self, label):
+        return self.main.locator(f'input[aria-label$="{label}"]').locator("visible=true").first
+
+    def type(self, label, text):
+        self._field(label).fill(text)
+        self._field(label).press("Enter")
+        self.settle()
+
+    def pick(self, label, *options):
+        for option in options:
+            self._field(label).click()
+            self._field(label).fill(option)
+            self.page.get_by_role("option", name=option, exact=True).click()
+            self.settle()
+        self.page.keyboard.press("Escape")
+
+    def download(self, label):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=label).first.click()
+        return Path(started.value.path()).read_bytes()
