@@ -1,11 +1,16 @@
 """The entry file: the list of steps."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from dashboard import layout
 from dashboard.steps import evidence, export, number, scaling, score, segments, stability, upload
 
-st.set_page_config(page_title="Segmentation workbench", page_icon=":material/donut_small:", layout="wide")
+# One of Streamlit's named icons would be fetched from a font host.
+ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
+st.set_page_config(page_title="Segmentation workbench", page_icon=ICON, layout="wide")
+st.logo(ICON)
 
 STEPS = {
     "upload": ("1 Upload", upload.show),

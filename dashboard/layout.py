@@ -16,8 +16,9 @@ from segmentation.work import Watcher, watching
 _TICK_SECONDS = 0.15
 _STYLE = """<style>
 [data-testid=stMainBlockContainer] { max-width: 1150px; padding: 3rem 2.5rem 4rem; }
-[data-testid=stHeading] h1 { font-size: 1.9rem; padding: 0 0 .25rem; }
+[data-testid=stHeading] h1 { font-size: 1.9rem; padding: 0 0 .6rem; }
 [data-testid=stHeading] h3 { font-size: 1.25rem; padding-bottom: .25rem; }
+[data-testid=stTable] td, [data-testid=stTable] td * { max-width: none; }
 .st-key-progress { position: fixed; top: .6rem; left: 40%; width: 30%; z-index: 1000000; }
 </style>"""
 

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import streamlit as st
 
 from dashboard import layout
 from dashboard.state import desk
-from dashboard.widgets import answer, aside, chart, fold, guarded, setting, table
+from dashboard.widgets import answer, aside, chart, fold, guarded, plain, setting, table
 from segmentation.analysis import tables, texts
+from segmentation.analysis.cuts import describe_cuts
+from segmentation.analysis.exploration import Exploration
 from segmentation.evidence.verdict import tell_groups
 from segmentation.export.charts import choosing
 from segmentation.settings import MOST_RESTARTS, MOST_SEGMENTS
+
+_CUTS_SHOWN = 6
 
 
 def show() -> None:
@@ -36,7 +42,12 @@ def show() -> None:
     )
     st.subheader("Who the segments would be", anchor=False)
     aside("Stability runs from 0 to 1: how much of a segment comes back when the customers are resampled.")
-    table(tables.k_table(exploration))
+    ks = range(2, len(exploration.sweep.partitions) + 1)
+    _cuts(exploration, ks[:_CUTS_SHOWN], k)
+    if ks[_CUTS_SHOWN:]:
+        with fold("Finer cuts") as finer:
+            if finer.open:
+                _cuts(exploration, ks[_CUTS_SHOWN:], k)
     chart(choosing.splits(exploration))
     with fold("The figures, and how the search is run"):
         table(tables.sweep_table(exploration))
@@ -45,3 +56,14 @@ def show() -> None:
         setting(places[1].number_input, "Restarts for each k", "restarts", 1, MOST_RESTARTS)
         setting(places[2].number_input, "Random seed", "seed", 0, 2**32 - 1)
     layout.link("stability", "Next: would I get this again?")
+
+
+def _cuts(exploration: Exploration, ks: range, chosen: int) -> None:
+    cuts = describe_cuts(exploration, ks)
+    for start in range(0, len(cuts), 3):
+        for place, cut in zip(st.columns(3), cuts[start : start + 3], strict=False):
+            with place.container(border=True, height="stretch", gap="xsmall"):
+                use = guarded(partial(desk().change, k=cut.k))
+                st.button(f"{cut.k} segments", on_click=use, type="primary" if cut.k == chosen else "secondary")
+                st.markdown("  \n".join(f"**{plain(fact)}**" for fact in cut.facts))
+                st.caption("  \n".join(map(plain, cut.segments)))

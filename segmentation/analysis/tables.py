@@ -13,7 +13,6 @@ from segmentation.analysis.texts import preparation, why_k
 from segmentation.cluster.agreement import cross_table
 from segmentation.cluster.assign import assign
 from segmentation.cluster.methods import METHODS
-from segmentation.evidence.outcomes import check_outcomes
 from segmentation.evidence.stability import jaccard_reading
 from segmentation.features import SCALINGS
 from segmentation.wording import count, listing, number, percent
@@ -99,7 +98,8 @@ def scalings_table(analysis: Analysis) -> pd.DataFrame:
         shares = analysis.exploration.rescaled[name].shares
         top = max(shares, key=shares.__getitem__)
         moved = round(effect.moved * analysis.solution.sizes.sum())
-        rows.append((SCALINGS[name].title, f"{top} ({percent(shares[top])})", moved, effect.moved))
+        most = "All equally" if np.ptp(list(shares.values())) < 0.001 else f"{top} ({percent(shares[top])})"
+        rows.append((SCALINGS[name].title, most, moved, effect.moved))
     return pd.DataFrame(rows, columns=["Scaling", "Counts most", "Customers who would move", "Share who would move"])
 
 
@@ -107,22 +107,6 @@ def sweep_table(exploration: Exploration) -> pd.DataFrame:
     table = exploration.sweep.table.assign(reached=[fit.reached for fit in exploration.sweep.partitions])
     titles = ["k", "WCSS", "Drop (%)", "Silhouette", "Gap", "Gap's standard error", "Restarts that reached it"]
     return table.round({"drop_pct": 1, "silhouette": 3, "gap": 3, "gap_se": 3}).set_axis(titles, axis=1)
-
-
-def k_table(exploration: Exploration) -> pd.DataFrame:
-    """For each k: how stable the k-means cut is, how large and who its segments are, and the outcome's spread."""
-    rows = []
-    for k, resampling in exploration.resamplings(range(2, len(exploration.sweep.partitions) + 1)).items():
-        partition, lowest = exploration.kmeans(k), resampling.jaccard.min()
-        names, shares = exploration.vocabulary.names(partition.centres), partition.sizes / partition.sizes.sum()
-        row = {"k": k, "Least stable segment": f"{lowest:.2f}, {jaccard_reading(lowest)}"}
-        if exploration.customers.outcomes:
-            labels = exploration.for_customers(partition.labels)
-            for outcome in check_outcomes(exploration.customers, labels, k, baselines=False)[:1]:
-                row[f"{outcome.column} by segment"] = outcome.span
-        row["Segments"] = "; ".join(f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True))
-        rows.append(row)
-    return pd.DataFrame(rows)
 
 
 def outcome_table(analysis: Analysis, which: int) -> pd.DataFrame:

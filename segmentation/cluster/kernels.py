@@ -103,7 +103,7 @@ def lloyd_pass(
             movers &= movers - 1
             row = tile * LANES + lane
             weight, old, new = np.float64(weights[row]), int(labels[spare * LANES + lane]), int(labels[row])
-            moved += weight > 0
+            moved += int(weight > 0)
             counts[np.uintp(new)] += weight
             for j in range(values.shape[1]):
                 sums[np.uintp(new), j] += weight * values[tile, j, np.uintp(lane)]

@@ -70,9 +70,12 @@ class Outcome:
         return " ".join(sentences)
 
 
-def check_outcomes(customers: Customers, labels: np.ndarray, k: int, baselines: bool = True) -> list[Outcome]:
-    """`labels` holds a segment from 0, or -1, for every customer. Outcomes with nothing to compare are skipped."""
-    tested = [_check(customers, name, labels, k, baselines) for name in customers.outcomes]
+def check_outcomes(customers: Customers, labels: np.ndarray, k: int, brief: bool = False) -> list[Outcome]:
+    """`labels` holds a segment from 0, or -1, for every customer. Outcomes with nothing to compare are skipped.
+
+    `brief` takes only the first outcome, and no baselines.
+    """
+    tested = [_check(customers, name, labels, k, not brief) for name in customers.outcomes[: 1 if brief else None]]
     return [outcome for outcome in tested if outcome]
 
 

@@ -21,7 +21,7 @@ _CURVED_Z = 9.0
 _CURVED_DEPTH = 0.12
 
 
-def straight_valley(view: View, first: np.ndarray, second: np.ndarray) -> Valley:
+def straight_valley(view: View, first: np.ndarray, second: np.ndarray, deepest: float) -> Valley:
     """The valley along Fisher's axis between two sets of rows. Positions list the first set, then the second."""
     rows = np.concatenate([first, second])
     side = np.arange(len(rows)) >= len(first)
@@ -33,7 +33,7 @@ def straight_valley(view: View, first: np.ndarray, second: np.ndarray) -> Valley
     if view.coded[leading] and parts[leading] > _ONE_COLUMN_AXIS * parts.sum():
         points[:, leading] = 0
         positions, _ = _fisher_positions(points, side, steer.astype(float))
-    return find_valley(positions, side)
+    return find_valley(positions, side, deepest)
 
 
 def _fisher_positions(points: np.ndarray, second: np.ndarray, steer: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

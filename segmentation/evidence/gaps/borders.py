@@ -24,6 +24,7 @@ _SHARED = 0.1
 _INSIDE = 0.85
 # Segments are neighbours if this share of the smaller one has the other as its runner-up, or the reverse.
 _NEIGHBOUR_SHARE = 0.15
+_DIP = 0.6  # of the thinner peak's density
 _BINS = np.linspace(-0.75, 1.75, 31)
 
 Kind = Literal["gap", "dip", "cut"]
@@ -84,7 +85,7 @@ def find_borders(groups: Groups, labels: np.ndarray, points: np.ndarray, centres
         if natural and groups.curved and smaller > 3:
             valley = curved_valley(first, second, *(distances_to(view.points, rows) for rows in (first, second)))
         else:
-            valley = straight_valley(view, first, second)
+            valley = straight_valley(view, first, second, _DIP)
         apart = natural or (groups.count > 1 and np.minimum(shares[a], shares[b]).sum() < _SHARED)
         kind: Kind = "gap" if apart else "dip" if valley.z >= LEAST_Z else "cut"
         borders.append(Border(a, b, kind, valley.z, valley.depth, _BINS, _histograms(valley, len(first))))

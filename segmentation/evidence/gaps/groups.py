@@ -10,7 +10,6 @@ import numpy as np
 from segmentation.cluster.neighbours import nearest
 from segmentation.evidence.gaps.joining import Grouping, column_pieces, compact_pieces, join_branches, join_straight
 from segmentation.evidence.gaps.moats import find_moats
-from segmentation.evidence.gaps.valley import SURE_Z
 from segmentation.evidence.gaps.views import REFERENCE_ROWS, View, build_views, untie
 from segmentation.work import spread
 
@@ -22,7 +21,7 @@ _BRANCHES, _BY_COLUMN = 0, 1  # the two tries whose pieces do not come from k-me
 _ROWS_A_PIECE = 10
 # A single border is all that stands between "one population" and "groups", so it must be surer than the rest.
 _LONE_GAP_Z = 3.5
-# Groups that rest on a gap short of sure must be found by three tries, and by this share of those in one view.
+# Groups that rest on a weak or shallow gap must be found by three tries, and by this share of those in one view.
 _SUPPORT = 0.45
 _MOAT_ROWS = 500
 _NESTED = 0.93
@@ -113,7 +112,7 @@ def _agreed(tries: list[_Try]) -> _Try | None:
         backers = [each.view for each in standing if each.found.count >= best.found.count]
         able = [each.view for each in tries if each.pieces >= best.found.count]
         common = any(backers.count(view) >= _SUPPORT * able.count(view) for view in backers)
-        if len(backers) >= 2 if best.found.weakest >= SURE_Z else len(backers) >= 3 and common:
+        if len(backers) >= 2 if best.found.plain else len(backers) >= 3 and common:
             return best
     return None
 

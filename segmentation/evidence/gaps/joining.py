@@ -14,7 +14,7 @@ from segmentation.cluster.kmeans import restart
 from segmentation.cluster.neighbours import spanning_tree
 from segmentation.cluster.tiles import Tiles
 from segmentation.evidence.gaps.axes import bends_round, curved_valley, distances_to, is_curved_gap, straight_valley
-from segmentation.evidence.gaps.valley import Valley, find_valley
+from segmentation.evidence.gaps.valley import SURE_Z, Valley, find_valley
 from segmentation.evidence.gaps.views import View
 
 # Fewer rows than this, or than this share, are strays and not a group.
@@ -24,24 +24,27 @@ _SMALLEST_SHARE = 0.004
 _WORTH_REDRAWING = 0.02
 _MOST_REDRAWS = 2
 _MOST_BRANCHES = 12
+_PLAIN_DEPTH = 0.4
 
 Pair = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Grouping:
-    """One try's groups, counted from 0, and the z of its weakest gap."""
+    """One try's groups, counted from 0, the z of its weakest gap, and whether every gap is sure and deep."""
 
     labels: np.ndarray
     count: int
     weakest: float = 0.0
+    plain: bool = False
 
     @classmethod
     def of(cls, groups: dict[int, np.ndarray], gaps: dict[Pair, Valley]) -> Grouping:
         labels = np.empty(sum(map(len, groups.values())), np.int8)
         for label, rows in enumerate(groups.values()):
             labels[rows] = label
-        return cls(labels, len(groups), min((gap.z for gap in gaps.values()), default=0.0))
+        plain = all(gap.z >= SURE_Z and gap.depth <= _PLAIN_DEPTH for gap in gaps.values())
+        return cls(labels, len(groups), min((gap.z for gap in gaps.values()), default=0.0), plain)
 
 
 def smallest_group(rows: int) -> int:
@@ -59,7 +62,11 @@ def column_pieces(view: View) -> np.ndarray:
     best, pieces = 0.0, np.zeros(len(view.points), int)
     for column in np.ascontiguousarray(view.points[:, ~view.coded].T):
         for cut in np.quantile(column, (0.1, 0.25, 0.5, 0.75, 0.9)):
-            if cut < column.max() and (valley := find_valley(column, column > cut)).z > best and valley.is_gap():
+            if (
+                cut < column.max()
+                and (valley := find_valley(column, column > cut, view.deepest)).z > best
+                and valley.is_gap()
+            ):
                 best, pieces = valley.z, (valley.positions > valley.middle).astype(int)
     return pieces
 
@@ -96,7 +103,7 @@ def join_straight(view: View, pieces: np.ndarray) -> Grouping:
             separated = not bends_round(view, first, second, gaps[pair])
             straight.add(pair)
         elif separated := min(view.core[first].sum(), view.core[second].sum()) >= smallest:
-            gaps[pair] = valley = straight_valley(view, first, second)
+            gaps[pair] = valley = straight_valley(view, first, second, view.deepest)
             beyond = valley.positions > valley.middle
             moved = beyond[: len(first)].sum() + (~beyond[len(first) :]).sum()
             separated = valley.is_gap()

@@ -11,6 +11,8 @@ from segmentation.cluster.tiles import inlined, kernel
 
 # A valley holds at most this share of the thinner peak's density, so a ripple is no gap on any number of rows.
 DEEPEST_RIPPLE = 0.5
+# A log can fold a smooth slope into two hills, so a valley that needs one must be plainly deep.
+DEEP = 0.3
 # It is measured over at least this many of the sides' standard deviations, so a slit is none either: a week
 # when the shop was shut, or the step between two list prices.
 _NARROWEST = 0.7
@@ -52,14 +54,14 @@ class Valley:
         return self.z >= SURE_Z or (self.z >= LEAST_Z and _two_bells(self.positions, self.middle))
 
 
-def find_valley(positions: np.ndarray, second: np.ndarray) -> Valley:
+def find_valley(positions: np.ndarray, second: np.ndarray, deepest: float = DEEPEST_RIPPLE) -> Valley:
     """Scans between the two sets' medians for the window that falls most surely short of a peak on each side."""
     low, high = _median(positions[~second]), _median(positions[second])
     if not high > low:
         return Valley(positions - low)
     positions = (positions - low) / (high - low)
     deviation = np.abs(positions - second).clip(max=1.5).mean() / _MEAN_DEVIATION
-    z, depth, start, stop = _scan(positions, min(_NARROWEST * deviation, 0.5) * BINS_BETWEEN)
+    z, depth, start, stop = _scan(positions, min(_NARROWEST * deviation, 0.5) * BINS_BETWEEN, deepest)
     if z == 0:
         return Valley(positions)
     return Valley(positions, z, depth, (start + stop) / 2 / BINS_BETWEEN - 0.5, (stop - start) / BINS_BETWEEN)
@@ -90,7 +92,7 @@ def _bell(positions: np.ndarray, centre: float, scale: float, freedom: int) -> n
 
 
 @kernel
-def _scan(positions: np.ndarray, narrowest: float) -> tuple[float, float, int, int]:
+def _scan(positions: np.ndarray, narrowest: float, deepest: float) -> tuple[float, float, int, int]:
     bins = 2 * BINS_BETWEEN
     below = np.zeros(bins + 1)
     for position in positions:
@@ -114,21 +116,23 @@ def _scan(positions: np.ndarray, narrowest: float) -> tuple[float, float, int, i
             continue
         for start in range(BINS_BETWEEN // 2, 3 * BINS_BETWEEN // 2 - width + 1):
             inside = below[start + width] - below[start]
-            left = _surest_peak(inside, width, fullest, 0, start)
+            left = _surest_peak(inside, width, fullest, 0, start, deepest)
             if left[0] > best[0]:
-                right = _surest_peak(inside, width, fullest, 1, start + width)
+                right = _surest_peak(inside, width, fullest, 1, start + width, deepest)
                 if right[0] > best[0]:
                     best = (min(left[0], right[0]), max(left[1], right[1]), start, start + width)
     return best
 
 
 @inlined
-def _surest_peak(inside: float, width: int, fullest: np.ndarray, side: int, edge: int) -> tuple[float, float]:
+def _surest_peak(
+    inside: float, width: int, fullest: np.ndarray, side: int, edge: int, deepest: float
+) -> tuple[float, float]:
     """The z and the depth against the window on one side that most surely outweighs the valley."""
     best = (0.0, 1.0)
     for w in range(len(_PEAK_BINS)):
         peak, peak_width = fullest[side, w, edge], _PEAK_BINS[w]
-        if inside / width < DEEPEST_RIPPLE * peak / peak_width:
+        if inside / width < deepest * peak / peak_width:
             # The binomial likelihood ratio against one even density over both windows.
             even = (inside + peak) / (width + peak_width)
             ratio = peak * np.log(peak / (even * peak_width)) + inside * np.log(max(inside, 0.5) / (even * width))

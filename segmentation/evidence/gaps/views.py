@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from segmentation.cluster.neighbours import nearest
+from segmentation.evidence.gaps.valley import DEEP, DEEPEST_RIPPLE
 from segmentation.work import spread
 
 # A column with nine tenths of its rows on so few values may be a code or a rating: it cannot carry a gap alone.
@@ -28,18 +29,20 @@ class View:
     """Standardised rows, in random order. `reach` is the distance to a row's fifth neighbour.
 
     Rows outside the `core` are strays: counted in every test, they steer no piece and no axis.
+    A valley holds at most `deepest` of its peaks' density.
     """
 
     points: np.ndarray
     coded: np.ndarray
     reach: np.ndarray
     core: np.ndarray
+    deepest: float
 
     def first(self, rows: int) -> View:
-        return View(self.points[:rows], self.coded, self.reach[:rows], self.core[:rows])
+        return View(self.points[:rows], self.coded, self.reach[:rows], self.core[:rows], self.deepest)
 
     @classmethod
-    def of(cls, columns: np.ndarray, coded: np.ndarray) -> View:
+    def of(cls, columns: np.ndarray, coded: np.ndarray, logged: bool) -> View:
         low, high = np.quantile(columns, [0.02, 0.98], axis=0)
         inner = np.clip(columns, low, high)
         points = (columns - inner.mean(axis=0)) / np.where(high > low, inner.std(axis=0), columns.std(axis=0))
@@ -49,19 +52,19 @@ class View:
         distances, _ = nearest(points, points[:REFERENCE_ROWS], _NEIGHBOURS + 1)
         reach = np.concatenate([distances[:REFERENCE_ROWS, -1], distances[REFERENCE_ROWS:, -2]])
         usual, rare = np.quantile(reach, [0.75, 1 - _MOST_STRAYS])
-        return cls(points, coded, reach, reach <= max(_STRAY_REACH * usual, rare))
+        return cls(points, coded, reach, reach <= max(_STRAY_REACH * usual, rare), DEEP if logged else DEEPEST_RIPPLE)
 
 
 def build_views(values: np.ndarray, smooth: np.ndarray) -> list[View]:
     """The untied columns as they are, with skew removed, and without the idle ones, where each of those differs."""
     coded = np.array([_is_coded(column) for column in values.T])
     even = np.column_stack([_unskew(column) for column in smooth.T])
-    choices = [(smooth, coded)]
-    if not np.array_equal(even, smooth):
-        choices.append((even, coded))
+    choices, logged = [(smooth, coded, False)], (even != smooth).any(axis=0)
+    if logged.any():
+        choices.append((even, coded, True))
     busy = _busy_columns(even)
     if 0 < busy.sum() < len(busy):
-        choices.append((even[:, busy], coded[busy]))
+        choices.append((even[:, busy], coded[busy], bool(logged[busy].any())))
     return spread("Looking for gaps", lambda choice: View.of(*choice), choices)
 
 

@@ -9,7 +9,16 @@ import pandas as pd
 from segmentation.analysis.exploration import Exploration
 from segmentation.analysis.tables import flows_table
 from segmentation.evidence.sweep import Sweep
-from segmentation.export.charts.figure import ACCENT, MUTED, WARM, Figure, colour, down_the_side, rows_height
+from segmentation.export.charts.figure import (
+    ACCENT,
+    MUTED,
+    WARM,
+    Figure,
+    along_the_top,
+    colour,
+    down_the_side,
+    rows_height,
+)
 from segmentation.features import SCALINGS
 from segmentation.wording import percent
 
@@ -22,10 +31,7 @@ def distance_shares(exploration: Exploration) -> Figure:
     shown = shares.loc[shares.max(axis=1).nlargest(_MOST_COLUMNS).index]
     data = shown.stack().rename_axis(["column", "scaling"]).reset_index(name="share")
     data["text"] = data["share"].map(percent)
-    top = alt.Axis(title=None, labelAngle=0, orient="top", ticks=False, domain=False, labelOverlap=False)
-    base = alt.Chart().encode(
-        alt.X("scaling:N", scale=alt.Scale(domain=list(shares)), axis=top), down_the_side("column", list(shown.index))
-    )
+    base = alt.Chart().encode(along_the_top("scaling", list(shares)), down_the_side("column", list(shown.index)))
     scale = alt.Scale(domain=[0, 1], range=["#EEF5FA", "#004C78"], type="sqrt", interpolate="rgb")
     cells = base.mark_rect(stroke="white").encode(alt.Color("share:Q", scale=scale, legend=None))
     ink = alt.condition("datum.share > 0.3", alt.value("white"), alt.value("#1A1A1A"))

@@ -16,6 +16,14 @@ import pandas as pd
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#9467BD", "#999933", "#8C8C8C", "#44AA99")
 ACCENT, WARM, MUTED = "#0072B2", "#D55E00", "#8A8F99"
 LABEL_LIMIT = 300
+_EVERY_LABEL: dict[str, Any] = {
+    "title": None,
+    "ticks": False,
+    "domain": False,
+    "labelOverlap": False,
+    "labelFlush": False,
+    "labelPadding": 6,
+}
 _PAPER = {
     "font": "Helvetica, Arial, sans-serif",
     "view": {"stroke": None},
@@ -71,9 +79,14 @@ def by_segment(headings: list[str], legend: bool = False) -> alt.Color:
     return alt.Color("segment:N", scale=scale, legend=shown, title="Segment")
 
 
-def down_the_side(field: str, order: list[str], title: str | None = None) -> alt.Y:
-    axis = alt.Axis(title=title, labelLimit=LABEL_LIMIT, ticks=False, domain=False, labelOverlap=False, labelPadding=6)
+def down_the_side(field: str, order: list[str]) -> alt.Y:
+    axis = alt.Axis(labelLimit=LABEL_LIMIT, **_EVERY_LABEL)
     return alt.Y(f"{field}:N", scale=alt.Scale(domain=order), axis=axis)
+
+
+def along_the_top(field: str, order: list[str], **look: Any) -> alt.X:
+    axis = alt.Axis(labelAngle=0, orient="top", **_EVERY_LABEL, **look)
+    return alt.X(f"{field}:N", scale=alt.Scale(domain=order), axis=axis)
 
 
 def rows_height(rows: int) -> int:

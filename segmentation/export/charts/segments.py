@@ -8,10 +8,11 @@ import pandas as pd
 
 from segmentation.analysis import Analysis
 from segmentation.describe.profiles import QUANTILES
-from segmentation.export.charts.figure import MUTED, Figure, by_segment, down_the_side, rows_height
+from segmentation.export.charts.figure import MUTED, Figure, along_the_top, by_segment, down_the_side, rows_height
 from segmentation.wording import percent
 
 _MOST_INPUTS = 24
+_MOST_NAMED = 4
 _MAP_CELLS = 60
 
 
@@ -21,8 +22,12 @@ def heatmap(analysis: Analysis) -> Figure:
     data = shown.stack().rename_axis(["number", "column"]).reset_index(name="z").round(2)
     data["segment"] = [analysis.headings[n - 1] for n in data["number"]]
     data["text"] = [f"{round(value, 1) or 0:+.1f}" for value in data["z"]]
-    top = alt.Axis(title="Segment", labelAngle=0, orient="top", ticks=False, domain=False)
-    base = alt.Chart().encode(alt.X("number:O", axis=top), down_the_side("column", list(shown)))
+    # A name gets a line for each trait; with many segments only the numbers fit.
+    label = "split(datum.label, ', ')" if analysis.k <= _MOST_NAMED else "split(datum.label, ' ')[0]"
+    look = {"labelExpr": label, "labelLimit": 540 // analysis.k + 20, "labelBaseline": "top"}
+    lines = max(name.count(", ") + 1 for name in analysis.names) if analysis.k <= _MOST_NAMED else 1
+    top = along_the_top("segment", analysis.headings, offset=13 * lines, **look)
+    base = alt.Chart().encode(top, down_the_side("column", list(shown)))
     scale = alt.Scale(domain=[-2, 0, 2], range=["#2166AC", "#F4F4F4", "#B35806"], clamp=True, interpolate="rgb")
     tips = [alt.Tooltip("segment:N", title="Segment"), alt.Tooltip("z:Q", title="Deviations from the average")]
     cells = base.mark_rect(stroke="white").encode(alt.Color("z:Q", scale=scale, legend=None), tooltip=tips)
@@ -37,7 +42,7 @@ def heatmap(analysis: Analysis) -> Figure:
     )
 
 
-def map_axes(analysis: Analysis) -> tuple[alt.X, alt.Y]:
+def _map_axes(analysis: Analysis) -> tuple[alt.X, alt.Y]:
     projection = analysis.exploration.projection
     titles = [
         f"{name} direction: {percent(share)} of the spread"
@@ -61,7 +66,7 @@ def customer_map(analysis: Analysis) -> Figure:
     data = snapped.assign(segment=np.array(analysis.headings)[labels[labels >= 0]]).value_counts()
     size = alt.Size("count:Q", scale=alt.Scale(range=[14, 90], domain=[1, max(int(data.max()), 4)]), legend=None)
     tips = [alt.Tooltip("segment:N", title="Segment")]
-    chart = alt.Chart().mark_circle(opacity=0.7).encode(*map_axes(analysis), by_segment(analysis.headings, True), size)
+    chart = alt.Chart().mark_circle(opacity=0.7).encode(*_map_axes(analysis), by_segment(analysis.headings, True), size)
     return Figure.of(
         "A flat map of the customers",
         f"The first two principal components, which keep {percent(projection.shares[:2].sum())} of the differences "
