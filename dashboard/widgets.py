@@ -18,6 +18,7 @@ from segmentation.analysis import Analysis
 from segmentation.analysis.tables import for_people
 from segmentation.errors import InputError
 from segmentation.export.charts.figure import Figure, colour
+from segmentation.export.files import Maker
 
 
 def plain(text: object) -> str:
@@ -62,16 +63,18 @@ def chart(figure: Figure) -> None:
         st.markdown(f"**{plain(figure.title)}**", width="stretch")
         with st.popover("Save", type="tertiary"):
             name = re.sub(r"\W+", "-", figure.title).strip("-").lower()
-            download("PNG for slides", figure.png, f"{name}.png", f"png {figure.title}")
-            download("SVG", figure.svg, f"{name}.svg", f"svg {figure.title}")
+            download("PNG for slides", lambda: [figure.png()], f"{name}.png", f"png {figure.title}")
+            download("SVG", lambda: [figure.svg().encode()], f"{name}.svg", f"svg {figure.title}")
     fitted = {"autosize": {"type": "fit-x", "contains": "padding"}}
     st.vega_lite_chart(spec={**figure.spec, **fitted}, width="stretch", alt=figure.title)
     aside(figure.caption)
 
 
-def download(label: str, make: Callable[[], bytes | str], name: str, key: str | None = None, **look: Any) -> None:
+def download(label: str, make: Maker, name: str, key: str | None = None, **look: Any) -> None:
     """`make` runs on a click, on another thread, so it must close over values and not over state."""
-    st.download_button(label, make, name, key=key, on_click="ignore", icon=":material/download:", **look)
+    st.download_button(
+        label, lambda: b"".join(make()), name, key=key, on_click="ignore", icon=":material/download:", **look
+    )
 
 
 def guarded(action: Callable[[], object]) -> Callable[[], None]:

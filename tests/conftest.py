@@ -11,3 +11,22 @@ def public_data():
     if not PUBLIC_DATA.is_dir():
         pytest.skip("the public customer files are not beside this checkout")
     return PUBLIC_DATA
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs `segmentation` with some arguments, and gives its exit status, output and errors."""
+    from segmentation.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["segmentation", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return Path(__file__).resolve().parents[1] / "sample_data"

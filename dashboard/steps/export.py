@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import streamlit as st
 
 from dashboard import layout
@@ -53,7 +55,7 @@ def _campaign(analysis: Analysis, sheet: Sheet) -> None:
     why = "A random part of each segment is marked as control. Leave them alone, to measure what the campaign adds."
     control = right.number_input("Control group (%)", 0, 90, 0, 5, help=why)
 
-    def make() -> bytes:
+    def make() -> Iterator[bytes]:
         customers, seed = analysis.customers, analysis.settings.seed
         return to_csv(campaign_table(sheet, customers, analysis.details, chosen, control / 100, seed), sheet)
 
@@ -64,7 +66,7 @@ def _sql(analysis: Analysis) -> None:
     left, right = st.columns(2)
     name = left.text_input("The customer table", "customers")
     query = to_sql(analysis.model, name, right.selectbox("Database", list(DIALECTS), format_func=DIALECTS.__getitem__))
-    download("segments.sql", lambda: query, "segments.sql")
+    download("segments.sql", lambda: [query.encode()], "segments.sql")
     st.code(query, language="sql", height=300)
 
 

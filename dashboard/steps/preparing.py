@@ -12,10 +12,10 @@ import streamlit as st
 
 from dashboard.state import desk
 from dashboard.widgets import aside, choose, guarded, plain
-from segmentation.analysis.choices import with_order_choice, without_derived
+from segmentation.analysis.choices import with_inputs, with_order_choice, without_derived
 from segmentation.settings import Derived, Filter
 from segmentation.table import Customers, describe_step
-from segmentation.table.steps import TESTS, tests_for
+from segmentation.table.steps import TESTS, tests_for, writes
 from segmentation.table.values import commonest_labels, storage_of
 
 _ORDER_COLUMNS = {
@@ -65,6 +65,9 @@ def derived(customers: Customers | None) -> None:
     settings = desk().settings
     for at, step in enumerate(settings.derived):
         _listed(step, f"derived {at}", partial(desk().adopt, without_derived(settings, step)))
+        if step.kind == "shares" and customers and customers.inputs != list(writes(step)):
+            only = partial(desk().adopt, with_inputs(settings, writes(step)))
+            st.button("Segment on these shares only", key=f"only {at}", on_click=guarded(only))
     if customers is None:
         return
     aside("Raw amounts mostly give a ladder from low to high spenders; shares give segments that differ in kind.")

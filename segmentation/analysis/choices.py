@@ -45,7 +45,7 @@ def remedy(analysis: Analysis, settings: Settings, warning: Finding) -> tuple[st
         return f"Make {warning.column} a descriptor", with_role(settings, warning.column, "descriptor")
     if warning.code == "method-disagrees" and (method := solution.suggested_method):
         return f"Switch to {METHODS[method].title}", settings.but(method=method, k=None)
-    if warning.code == "no-gap" and (scaling := solution.suggested_scaling):
+    if warning.code in ("no-gap", "dominant-column") and (scaling := solution.suggested_scaling):
         return f'Scale by "{SCALINGS[scaling].title}"', settings.but(scaling=scaling, k=None)
     if warning.code == "no-gap" and groups and groups != solution.asked_k:
         return f"Use k = {groups}", settings.but(k=None)

@@ -120,7 +120,9 @@ class Exploration:
 
     @lazy
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary.of(self.features, self.space.points, self.customers.settings.orders is not None)
+        return Vocabulary(
+            self.features, self.projection.mean, self.projection.deviation, self.customers.settings.orders is not None
+        )
 
     @lazy
     def projection(self) -> Projection:

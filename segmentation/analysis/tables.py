@@ -9,7 +9,7 @@ import pandas as pd
 
 from segmentation.analysis.exploration import Exploration
 from segmentation.analysis.result import Analysis
-from segmentation.analysis.texts import preparation, why_k
+from segmentation.analysis.texts import preparation, why_k, without_ids
 from segmentation.cluster.agreement import cross_table
 from segmentation.cluster.assign import assign
 from segmentation.cluster.methods import METHODS
@@ -140,7 +140,8 @@ def expected_table(analysis: Analysis) -> pd.DataFrame:
 def unlabelled_table(analysis: Analysis) -> pd.DataFrame:
     """How many customers have no segment, by reason."""
     counts = analysis.details["note"][analysis.solution.labels < 0].value_counts()
-    return counts[counts > 0].rename_axis("Reason").reset_index(name="Customers")
+    rows = [(without_ids(analysis, str(reason)), customers) for reason, customers in counts.items() if customers]
+    return pd.DataFrame(rows, columns=["Reason", "Customers"])
 
 
 def typical_customers(analysis: Analysis) -> pd.DataFrame:

@@ -27,13 +27,16 @@ def k_advice(exploration: Exploration) -> str:
 
 
 def preparation(analysis: Analysis) -> list[str]:
-    """Every step from the table to the matrix. A filter on IDs is told without them, as reports hold none."""
-    customers = analysis.customers
-    notes = [*customers.notes, *analysis.exploration.features.notes]
+    """Every step from the table to the matrix."""
+    return [without_ids(analysis, note) for note in (*analysis.customers.notes, *analysis.exploration.features.notes)]
+
+
+def without_ids(analysis: Analysis, text: str) -> str:
+    """A filter on IDs is told without them, since a report holds none."""
     for rule in analysis.settings.filters:
-        if rule.column == customers.id_column:
-            notes = [note.replace(describe_step(rule), f"by {rule.column}") for note in notes]
-    return notes
+        if rule.column == analysis.customers.id_column:
+            text = text.replace(describe_step(rule), f"by {rule.column}")
+    return text
 
 
 def _why_cut(exploration: Exploration) -> str:

@@ -17,15 +17,17 @@ _BORDER_PAYS_FROM_TILES = 32
 _MOST_PASSES = 2000
 # Single-row moves gain little on many rows, so a run more than 100 / rows behind the best cannot catch up.
 _CATCH_UP_ROWS = 100
+# Of tied runs the first is kept. Were rounding error to choose, every search would agree and hide the tie.
+_CLEAR_WIN = 1 - 1e-6
 
 
 @kernel
 def run_starts(
     values: np.ndarray, weights: np.ndarray, starts: np.ndarray, kept: int, draws: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, int, np.ndarray]:
     """Completes each start's centres after its first `kept`, and descends from them in place.
 
-    Returns each run's WCSS, and the labels of the best.
+    Returns each run's WCSS, which run was best, and its labels.
     """
     tiles, columns, k = len(values), values.shape[1], starts.shape[1]
     room = tiles // 4 + 1
@@ -37,7 +39,7 @@ def run_starts(
         np.empty(room * LANES, np.int64),
     )
     sums, counts, point = np.empty((k, columns)), np.empty(k), np.empty((1, columns))
-    wcss, best_labels, least = np.empty(len(starts)), np.empty(tiles * LANES, np.int8), np.inf
+    wcss, best, best_labels, least = np.empty(len(starts)), 0, np.empty(tiles * LANES, np.int8), np.inf
     for run in range(len(starts)):
         centres = starts[run]
         if kept < k:
@@ -50,11 +52,11 @@ def run_starts(
             wcss[run] = within_squares(values, weights, centres)
             if wcss[run] > least * (1 + _CATCH_UP_ROWS / (tiles * LANES)):
                 break
-        if wcss[run] < least:
-            least = wcss[run]
+        if wcss[run] < least * _CLEAR_WIN:
+            best, least = run, wcss[run]
             for row in range(len(best_labels)):
                 best_labels[row] = labels[row]
-    return wcss, best_labels
+    return wcss, best, best_labels
 
 
 @inlined

@@ -67,8 +67,8 @@ def search(tiles: Tiles, k: int, restarts: int, rng: Generator) -> Fit:
 
 
 def _run(tiles: Tiles, starts: np.ndarray, kept: int, draws: np.ndarray) -> Fit:
-    wcss, labels = run_starts(tiles.values, tiles.weights, starts, kept, draws)
-    wcss, centres, best = wcss * tiles.unit**2, tiles.widen(starts), wcss.argmin()
+    wcss, best, labels = run_starts(tiles.values, tiles.weights, starts, kept, draws)
+    wcss, centres = wcss * tiles.unit**2, tiles.widen(starts)
     return Fit(centres[best], labels[: tiles.rows], float(wcss[best]), wcss, centres)
 
 

@@ -13,8 +13,8 @@ from segmentation.cluster.tiles import Tiles
 from segmentation.work import lazy
 
 ALL_ROWS_UP_TO = 20_000
-# Holds 80 rows of a group of 1%, and puts a share's standard error under 0.6 points.
-SAMPLE_ROWS = 8_000
+# Holds 60 rows of a group of 1%, and puts a share's standard error under 0.7 points.
+SAMPLE_ROWS = 6_000
 _SHORTLIST_ROWS = 60_000
 
 

@@ -35,13 +35,9 @@ class Vocabulary:
     deviation: np.ndarray
     order_log: bool
 
-    @classmethod
-    def of(cls, features: Features, points: np.ndarray, order_log: bool) -> Vocabulary:
-        deviation = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), np.inf)
-        return cls(features, points.mean(axis=0), deviation, order_log)
-
     def z_scores(self, centres: np.ndarray) -> np.ndarray:
-        return (centres - self.mean) / self.deviation
+        varies = self.deviation > 1e-12 * np.abs(self.mean)
+        return (centres - self.mean) / np.where(varies, self.deviation, np.inf)
 
     def traits(self, centres: np.ndarray, most: int = 3) -> list[list[str]]:
         """For each segment, its most distinctive inputs in words, strongest first."""

@@ -15,6 +15,7 @@ class Projection:
     shares: np.ndarray
     loadings: pd.DataFrame
     mean: np.ndarray
+    deviation: np.ndarray
 
     @property
     def table(self) -> pd.DataFrame:
@@ -29,9 +30,10 @@ class Projection:
 def project(points: np.ndarray, names: list[str]) -> Projection:
     mean = points.mean(axis=0)
     blocks = (block - mean for block in np.array_split(points, -(-len(points) // 50_000)))
-    variances, axes = np.linalg.eigh(sum(block.T @ block for block in blocks))
+    covariance = np.sum([block.T @ block for block in blocks], axis=0) / len(points)
+    variances, axes = np.linalg.eigh(covariance)
     variances, axes = np.maximum(variances[::-1], 0), axes[:, ::-1]
     # An axis has no direction of its own: point it along its largest loading.
     axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(names))])
     loadings = pd.DataFrame(axes, names, [f"PC{n}" for n in range(1, len(names) + 1)])
-    return Projection(variances / variances.sum(), loadings, mean)
+    return Projection(variances / variances.sum(), loadings, mean, np.sqrt(covariance.diagonal()))

@@ -17,16 +17,18 @@ from segmentation.work import report
 
 NAMES = ("labels.csv", "result.json", "report.html", "segments.xlsx", "model.json", "settings.json")
 
+Maker = Callable[[], Iterable[bytes]]  # a file in parts, so that a large one is never held whole
 
-def deliverables(analysis: Analysis, sheet: Sheet) -> dict[str, Callable[[], bytes]]:
+
+def deliverables(analysis: Analysis, sheet: Sheet) -> dict[str, Maker]:
     """Each file's name, and a function that makes it. Only k-means has a model."""
-    makers: dict[str, Callable[[], bytes]] = {
+    makers: dict[str, Maker] = {
         "labels.csv": lambda: to_csv(labels_table(sheet, analysis.customers, analysis.details), sheet),
-        "result.json": lambda: json.dumps(analysis.to_dict(), indent=2, allow_nan=False).encode(),
-        "report.html": lambda: to_report(analysis, sheet.name).encode(),
-        "segments.xlsx": lambda: to_workbook(analysis, sheet),
-        "model.json": lambda: analysis.model.to_json().encode(),
-        "settings.json": lambda: analysis.settings.to_json().encode(),
+        "result.json": lambda: [json.dumps(analysis.to_dict(), indent=2, allow_nan=False).encode()],
+        "report.html": lambda: [to_report(analysis, sheet.name).encode()],
+        "segments.xlsx": lambda: [to_workbook(analysis, sheet)],
+        "model.json": lambda: [analysis.model.to_json().encode()],
+        "settings.json": lambda: [analysis.settings.to_json().encode()],
     }
     return {name: makers[name] for name in NAMES if name != "model.json" or not analysis.no_model_reason}
 
@@ -40,7 +42,7 @@ def refuse_overwriting(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
             raise InputError(f"{target} is a folder, so no file can be written there. Choose another with --out.")
 
 
-def write_files(makers: Mapping[Path, Callable[[], bytes]]) -> None:
+def write_files(makers: Mapping[Path, Maker]) -> None:
     """Every file is made in full under a temporary name before any takes its place."""
     drafts = {target: target.with_name(f".{target.name}.{secrets.token_hex(4)}.part") for target in makers}
     begun = []
@@ -51,7 +53,8 @@ def write_files(makers: Mapping[Path, Callable[[], bytes]]) -> None:
             if target.exists():
                 target.open("ab").close()  # fails now, not halfway, if Excel holds the file
             begun.append(drafts[target])
-            drafts[target].write_bytes(make())
+            with drafts[target].open("wb") as file:
+                file.writelines(make())
         for target, draft in drafts.items():
             draft.replace(target)
     except OSError as error:

@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import codecs
-import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from segmentation.errors import InputError
 from segmentation.reading import Sheet
 from segmentation.table import Customers, as_labels
 from segmentation.table.values import storage_of
+from segmentation.work import spread
 
 # A spreadsheet runs text that starts like this, unless the whole of it is a signed number or amount.
 _FORMULA = r"^ *[=@+\-\t\r]"
 _SIGNED_NUMBER = r"^ *[+\-][\p{Sc} ]*([\d.,' \x{a0}\x{202f}]+([eE][+\-]?\d+)?)?[\p{Sc}% ]*$"
+_TEXT = pa.large_string()
+_BATCH_CELLS = 2_000_000
 
 
 def labels_table(sheet: Sheet, customers: Customers, details: pd.DataFrame) -> pd.DataFrame:
@@ -68,36 +69,37 @@ def campaign_table(
     return table[np.isin(labels, segments)]
 
 
-def to_csv(table: pd.DataFrame, sheet: Sheet) -> bytes:
-    """UTF-8 with a byte-order mark, without which Excel garbles accents."""
-    names = _as_text(pa.array(map(str, table.columns), pa.large_string())).to_pylist()
-    texts = pa.table([_column(table[name], sheet.decimal) for name in table], names=names)
-    try:
-        return _write(texts, sheet.separator, "none")
-    except pa.ArrowInvalid:  # some cell needs quotes, and Arrow quotes all or none
-        return _write(texts, sheet.separator, "needed")
+def to_csv(table: pd.DataFrame, sheet: Sheet) -> Iterator[bytes]:
+    """In parts, as UTF-8 with a byte-order mark, without which Excel garbles accents.
+
+    Arrow's own writer quotes every cell or none, and pandas' takes several times as long.
+    """
+    yield codecs.BOM_UTF8 + _lines([_cells(pd.Series([str(name)]), sheet) for name in table], sheet)
+    step = max(1, _BATCH_CELLS // table.shape[1])
+    for start in range(0, len(table), step):
+        columns = (cells for _, cells in table.iloc[start : start + step].items())
+        yield _lines(spread("Writing the customers", lambda cells: _cells(cells, sheet), columns), sheet)
 
 
-def _write(texts: pa.Table, separator: str, quoting: str) -> bytes:
-    file = io.BytesIO()
-    file.write(codecs.BOM_UTF8)
-    options = pa.csv.WriteOptions(delimiter=separator, quoting_style=quoting, quoting_header=quoting, batch_size=20_000)
-    pa.csv.write_csv(texts, file, options)
-    return file.getvalue()
+def _lines(columns: list[pa.Array], sheet: Sheet) -> bytes:
+    lines = pc.binary_join_element_wise(*columns, pa.scalar(sheet.separator, _TEXT), null_handling="replace")
+    whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), pa.scalar("\r\n", _TEXT))
+    return whole[0].as_buffer().to_pybytes() + b"\r\n"
 
 
-def _column(cells: pd.Series, decimal: str) -> pa.Array:
-    if storage_of(cells) != "number" or isinstance(cells.dtype, pd.CategoricalDtype):
-        return _as_text(pa.array(cells if cells.dtype == "str" else as_labels(cells)).cast(pa.large_string()))
-    # Sums of prices end in float dust, such as 4310.000000000001.
-    texts = pa.array(cells.round(9)).cast(pa.large_string())
-    return texts if decimal == "." else pc.replace_substring(texts, ".", decimal)
-
-
-def _as_text(texts: pa.Array) -> pa.Array:
-    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
-    risky = pc.match_substring_regex(texts, _FORMULA)
-    if not pc.any(risky).as_py():
-        return texts
-    risky = pc.and_not(risky, pc.match_substring_regex(texts, _SIGNED_NUMBER))
-    return pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)
+def _cells(cells: pd.Series, sheet: Sheet) -> pa.Array:
+    """A column as CSV cells."""
+    if storage_of(cells) == "number" and not isinstance(cells.dtype, pd.CategoricalDtype):
+        # Sums of prices end in float dust, such as 4310.000000000001.
+        texts = pc.replace_substring(pa.array(cells.round(9)).cast(_TEXT), ".", sheet.decimal)
+    else:
+        texts = pa.array(cells if cells.dtype == "str" else as_labels(cells)).cast(_TEXT)
+    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+    if pc.any(risky := pc.match_substring_regex(texts, _FORMULA)).as_py():
+        risky = pc.and_not(risky, pc.match_substring_regex(texts, _SIGNED_NUMBER))
+        texts = pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)
+    if pc.any(awkward := pc.match_substring_regex(texts, rf'["\r\n\x{{{ord(sheet.separator):x}}}]')).as_py():
+        quote, nothing = pa.scalar('"', _TEXT), pa.scalar("", _TEXT)
+        quoted = pc.binary_join_element_wise(quote, pc.replace_substring(texts, '"', '""'), quote, nothing)
+        texts = pc.if_else(awkward, quoted, texts)
+    return texts

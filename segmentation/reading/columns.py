@@ -59,13 +59,14 @@ def type_columns(grid: Grid, reading: Reading) -> Typed:
             columns[name], types[name] = as_text(grid.cells[name]), "text"
             continue
         values = column.values[way] if column.rows is None else column.values[way][column.rows]
-        columns[name], types[name] = _finite(name, values, notes) if column.kind == "number" else values, column.kind
+        values = _finite(name, values, notes) if column.kind == "number" else values
+        columns[name], types[name] = np.require(values, requirements="W"), column.kind  # Arrow's are read-only
         used[column.kind] += [way] if way else []
         if reason:
             settled.setdefault((way, reason), []).append(f'"{name}"')
     notes += [f"Read {listing(which)} with {MEANINGS[way]}, {reason}." for (way, reason), which in settled.items()]
 
-    frame = pd.DataFrame(columns)
+    frame = pd.DataFrame(columns, copy=False)
     frame.attrs["questions"] = {each.column: {"kind": each.kind, "message": each.message} for each in questions}
     usual = {kind: given[kind] or max(ways, key=ways.count, default=None) for kind, ways in used.items()}
     decided = grid.decided.but(decimal=usual["number"], date_order=usual["date"], types=types)

@@ -66,9 +66,12 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+    given = encoding
+    encoding = given or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(NOT_A_TABLE.format("an image, a PDF or other binary data"))
+    if encoding == "ascii" and not given:
+        return data, encoding  # UTF-8 already, which spares two copies of a large file
     try:
         return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
     except (LookupError, ValueError):

@@ -1,6 +1,7 @@
 """Starts the dashboard on loopback, and drives it as an analyst would."""
 
 import contextlib
+import os
 import re
 import shutil
 import socket
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 180_000
+PATIENCE_MS = int(os.environ.get("PAT", 180_000))
 STEPS = ["1 Upload", "2 Scaling", "3 Number of segments", "4 Stability", "5 Segments", "6 Evidence", "7 Export"]
 
 

@@ -40,8 +40,8 @@ CHECKS = (
 
 def run_checks(case: Case) -> list[Finding]:
     """Warnings first, then passes, then the checks that do not apply."""
-    # A method that cuts through real groups is the cause of the missing gaps, not a symptom of them.
-    root = "method-disagrees" if case.suggested_method else None
+    # Where the segments cut through real groups, the scaling or the method is to blame, and the rest follows.
+    root = "dominant-column" if case.suggested_scaling else "method-disagrees" if case.suggested_method else None
     findings: dict[str, Finding] = {}
     for check in sorted(CHECKS, key=lambda check: check.code != root):
         answer, told_under = check.run(case), None

@@ -10,7 +10,7 @@ import numpy as np
 from segmentation.cluster.neighbours import nearest
 from segmentation.evidence.gaps.joining import Grouping, column_pieces, compact_pieces, join_branches, join_straight
 from segmentation.evidence.gaps.moats import find_moats
-from segmentation.evidence.gaps.views import REFERENCE_ROWS, View, build_views, untie
+from segmentation.evidence.gaps.views import REFERENCE_ROWS, View, build_views
 from segmentation.work import spread
 
 FEWEST_ROWS = 12
@@ -59,8 +59,7 @@ def find_groups(values: np.ndarray, seed: int) -> Groups:
         return replace(one, blind=f"{len(rows)} complete rows are too few to tell whether there are groups")
     if not values.shape[1]:
         return replace(one, blind="yes/no answers and categories have no in-between in which to look for gaps")
-    smooth = np.column_stack([untie(column, rng) for column in values.T])
-    views = build_views(values, smooth)
+    views = build_views(values, rng)
 
     def attempt(job: tuple[int, int]) -> _Try:
         view, pieces = views[job[0]], job[1]
@@ -75,7 +74,7 @@ def find_groups(values: np.ndarray, seed: int) -> Groups:
     tries = spread("Looking for gaps", attempt, jobs)
     curved = tries[: len(views)]
     if len(rows) <= _MOAT_ROWS:
-        curved += [_Try(find_moats(points), views[0], _BRANCHES) for points in (views[0].points, smooth)]
+        curved += [_Try(found, views[0], _BRANCHES) for found in find_moats(values, rng)]
 
     straight, winding = _agreed(tries[len(views) :]), max(curved, key=_merit)
     found, view, pieces = winding if straight is None or _overrules(winding.found, straight.found) else straight

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from numpy.random import Generator
 
 from segmentation.cluster.neighbours import spanning_tree
 from segmentation.evidence.gaps.joining import Grouping
 
-# Simulated noise of 12 to 200 rows, skewed and heavy-tailed included, passes this about once in 200 tables.
+# Set by simulation: noise of 12 to 60 rows, skewed and heavy-tailed included, passes in under 1 table in 100.
 _CHANCE = 5e-4
 _FEWEST_ROWS = 3
 _SMALLEST_SHARE = 0.03
@@ -17,7 +18,14 @@ _MOST_STRAYS = 0.1
 _MOST_CUTS = 24
 
 
-def find_moats(points: np.ndarray) -> Grouping:
+def find_moats(values: np.ndarray, rng: Generator) -> list[Grouping]:
+    """With the columns standardised, and in their own units. Rounding is undone first, so that it digs no moats."""
+    steps = np.array([np.diff(np.unique(column)).min() for column in values.T])
+    points = values + steps * (rng.random(values.shape) - 0.5)
+    return [_cut_moats(points / points.std(axis=0)), _cut_moats(points)]
+
+
+def _cut_moats(points: np.ndarray) -> Grouping:
     """Cuts the longest links of the shortest tree over the rows, if chance would hardly make them so long."""
     rows = len(points)
     tree = spanning_tree(points)

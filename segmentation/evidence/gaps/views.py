@@ -47,7 +47,7 @@ class View:
         inner = np.clip(columns, low, high)
         points = (columns - inner.mean(axis=0)) / np.where(high > low, inner.std(axis=0), columns.std(axis=0))
         if points.shape[1] > _MOST_COLUMNS:
-            points = points @ np.linalg.eigh(np.cov(points.T))[1][:, -_MOST_COLUMNS // 2 :]
+            points = points @ np.linalg.eigh(np.cov(points.T))[1][:, -_MOST_COLUMNS:]
             coded = np.zeros(points.shape[1], bool)
         distances, _ = nearest(points, points[:REFERENCE_ROWS], _NEIGHBOURS + 1)
         reach = np.concatenate([distances[:REFERENCE_ROWS, -1], distances[REFERENCE_ROWS:, -2]])
@@ -55,9 +55,10 @@ class View:
         return cls(points, coded, reach, reach <= max(_STRAY_REACH * usual, rare), DEEP if logged else DEEPEST_RIPPLE)
 
 
-def build_views(values: np.ndarray, smooth: np.ndarray) -> list[View]:
+def build_views(values: np.ndarray, rng: Generator) -> list[View]:
     """The untied columns as they are, with skew removed, and without the idle ones, where each of those differs."""
     coded = np.array([_is_coded(column) for column in values.T])
+    smooth = np.column_stack([_untie(column, rng) for column in values.T])
     even = np.column_stack([_unskew(column) for column in smooth.T])
     choices, logged = [(smooth, coded, False)], (even != smooth).any(axis=0)
     if logged.any():
@@ -77,7 +78,7 @@ def _is_coded(column: np.ndarray) -> bool:
     return not ((steps >= 4 * np.median(steps)) & (below > 0.1) & (below < 0.9))[1:-1].any()
 
 
-def untie(column: np.ndarray, rng: Generator) -> np.ndarray:
+def _untie(column: np.ndarray, rng: Generator) -> np.ndarray:
     """Spreads each repeated value over the range that it stands for, so that rounding leaves no gaps."""
     values, index, counts = np.unique(column, return_inverse=True, return_counts=True)
     if counts.max() == 1 or len(values) < 3:

@@ -1,0 +1,187 @@
+import io
+import json
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from tests.browser.visitor import STEPS, Visitor
+from tests.tables import HOSTILE, blobs, hostile_table
+
+pytestmark = pytest.mark.slow
+
+
+def test_from_upload_to_labels_equal_to_the_command_lines(analyst, samples, command, tmp_path):
+    file = samples / "synthetic_smooth_cloud.csv"
+    analyst.upload(file)
+    analyst.go("2 Scaling")
+    analyst.tick("Robust")
+    analyst.go("3 Number")
+    analyst.sees("The data supports no particular k")
+    analyst.type("Number of segments, k", "7")
+    analyst.type("Your reason, for the report", "seven account teams")
+    for step in [*STEPS[3:], STEPS[0]]:
+        analyst.go(step)
+    analyst.sees("1,500 rows")
+    analyst.press("See the evidence")
+    analyst.sees("seven account teams")
+    analyst.go("7 Export")
+    assert command("run", file, "--out", tmp_path, "--scaling=robust", "--k=7")[0] == 0
+    assert analyst.download("labels.csv") == (tmp_path / "labels.csv").read_bytes()
+
+
+def test_a_name_reaches_every_export_and_next_months_file(analyst, samples, tmp_path):
+    analyst.press("Clear groups")
+    analyst.go("5 Segments")
+    analyst.type("Name of segment 1", "Müller families")
+    assert "Müller families" in analyst.main.get_by_test_id("stVegaLiteChart").first.inner_html()
+    analyst.press("Save")
+    assert "Müller families" in analyst.download("SVG").decode()
+    analyst.page.keyboard.press("Escape")
+
+    analyst.go("3 Number")
+    analyst.press("3 segments")
+    analyst.go("5 Segments")
+    assert "Müller" not in analyst.text
+    analyst.go("3 Number")
+    analyst.press("Use the suggested k")
+    analyst.go("7 Export")
+    for name in ("labels.csv", "report.html", "settings.json", "campaign.csv", "model.json"):
+        (tmp_path / name).write_bytes(analyst.download(name))
+        assert "Müller families" in (tmp_path / name).read_text(encoding="utf-8"), name
+    assert json.loads(analyst.download("result.json"))["names"][0] == "Müller families"
+    assert openpyxl.load_workbook(io.BytesIO(analyst.download("segments.xlsx")))["Summary"]["A6"].value.endswith(
+        "families"
+    )
+    analyst.unfold("SQL")
+    assert "Müller families" in analyst.download("segments.sql").decode()
+
+    pd.read_csv(samples / "synthetic_clear_groups.csv")[::3].to_csv(tmp_path / "june.csv", index=False)
+    analyst.go("Score")
+    analyst.upload(tmp_path / "model.json", "saved model")
+    analyst.upload(tmp_path / "june.csv", "to score")
+    analyst.sees("300 of 300 customers got a segment")
+    scored = pd.read_csv(io.BytesIO(analyst.download("scored.csv")))
+    assert scored["segment_name"].tolist() == pd.read_csv(tmp_path / "labels.csv")["segment_name"][::3].tolist()
+
+    analyst.page.reload()
+    analyst.go("1 Upload")
+    analyst.press("Clear groups")
+    analyst.unfold("Repeat an earlier analysis")
+    analyst.upload(tmp_path / "settings.json", "settings.json")
+    analyst.go("7 Export")
+    assert analyst.download("labels.csv") == (tmp_path / "labels.csv").read_bytes()
+
+
+def test_users_text_stays_text_on_every_step(analyst, tmp_path):
+    hostile_table().to_csv(tmp_path / "__a__ $b$.csv", index=False)
+    analyst.upload(tmp_path / "__a__ $b$.csv")
+    analyst.sees("__a__ $b$.csv")
+    analyst.go("5 Segments")
+    for number, name in enumerate([HOSTILE[2], HOSTILE[4], ":red[x] :smile: www.a.example"], 1):
+        analyst.type(f"Name of segment {number}", name)
+    assert all(name in analyst.text for name in (*HOSTILE[1:5], ":red[x] :smile: www.a.example"))
+    for step in STEPS:
+        analyst.go(step)
+        assert not analyst.main.locator("img, b, .katex, [data-testid=stMarkdownContainer] a").count(), step
+
+
+def test_one_click_switches_to_the_method_that_follows_the_rings(analyst):
+    analyst.press("Rings")
+    analyst.press("See the evidence")
+    analyst.unfold("Why not the groups I expected")
+    analyst.pick("the groups you expected", "Area")
+    analyst.sees("k-means prefers another division")
+    analyst.unfold("Compare with another solution")
+    analyst.press("Pin this solution")
+    analyst.press("Switch to")
+    analyst.sees("Our customers fall into these groups.")
+    analyst.sees("change segment once the segments are matched")
+    analyst.go("7 Export")
+    analyst.sees("no saved model")
+
+
+def test_no_file_a_bad_file_and_a_swap_midway(analyst, tmp_path):
+    for step in STEPS[1:]:
+        analyst.go(step)
+        analyst.sees("There is no file yet")
+    analyst.go("1 Upload")
+    (tmp_path / "photo.csv").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9)
+    analyst.upload(tmp_path / "photo.csv")
+    analyst.sees("not a table")
+    analyst.go("6 Evidence")
+    analyst.sees("not a table")
+    for title, customers in (("One smooth cloud", "1,500"), ("Clear groups", "900")):
+        analyst.go("1 Upload")
+        analyst.unfold("Use another file")
+        analyst.press(title)
+        analyst.go("6 Evidence")
+        analyst.sees(f"We divided {customers} customers")
+
+
+def test_an_order_log_with_ambiguous_dates_takes_one_question(analyst, samples, tmp_path):
+    log = pd.read_csv(samples / "synthetic_order_log.csv", parse_dates=["Order date"])
+    log = log[log["Order date"].dt.day <= 12]
+    log.to_csv(tmp_path / "log.csv", index=False, sep=";", decimal=",", date_format="%d/%m/%Y")
+    analyst.upload(tmp_path / "log.csv")
+    analyst.main.get_by_test_id("stRadioGroup").first.locator("label").first.click()
+    analyst.sees("It is read as an order log")
+    analyst.go("7 Export")
+    assert len(pd.read_csv(io.BytesIO(analyst.download("labels.csv")), sep=";")) == log["Customer ID"].nunique()
+
+
+def test_eight_visitors_at_once_get_their_own_results(browser, address, server_folder, tmp_path):
+    visitors = [Visitor(browser, address) for _ in range(8)]
+    for number, visitor in enumerate(visitors):
+        table = blobs([40 + number] * (2 + number % 3), seed=number)[0]
+        table.assign(ID=[f"v{number}-{n}" for n in table.index]).to_csv(tmp_path / "same name.csv", index=False)
+        visitor.upload(tmp_path / "same name.csv")
+    for visitor in visitors:
+        visitor.page.get_by_role("link", name="7 Export").click()
+    for number, visitor in enumerate(visitors):
+        labels = pd.read_csv(io.BytesIO(visitor.download("labels.csv")))
+        assert labels["ID"].str.startswith(f"v{number}-").all()
+        assert labels["segment"].value_counts().tolist() == [40 + number] * (2 + number % 3)
+        visitor.context.close()
+    assert [path for path in server_folder.rglob("*") if path.is_file()] == []
+
+
+def test_shares_age_a_filter_and_a_merge_repeat_on_the_command_line(analyst, public_data, command, tmp_path):
+    file = public_data / "marketing_campaign.csv"
+    amounts = [name for name in pd.read_csv(file, sep="\t") if name.startswith("Mnt")]
+    analyst.upload(file)
+    analyst.unfold("Derived columns")
+    analyst.pick("Columns", *amounts)
+    analyst.press("Add this step")
+    analyst.press("Segment on these shares only")
+    analyst.pick("Add", "Years or days since")
+    analyst.pick("Date or year", "Year_Birth")
+    analyst.type("Name of the new column", "Age")
+    analyst.press("Add this step")
+    analyst.pick("Add", "Merge categories")
+    analyst.pick("In the column", "Marital_Status")
+    analyst.pick("Categories", "Alone", "Absurd", "YOLO")
+    analyst.type("Become", "Single")
+    analyst.press("Add this step")
+    analyst.unfold("Filters")
+    analyst.pick("Keep rows where", "Year_Birth")
+    analyst.pick("Test", "is at least")
+    analyst.type("Value", "1920")
+    analyst.press("Add this filter")
+    analyst.sees("removes 3 ")
+    analyst.go("7 Export")
+    (tmp_path / "saved.json").write_bytes(analyst.download("settings.json"))
+    assert command("run", file, "--out", tmp_path, "--settings", tmp_path / "saved.json")[0] == 0
+    assert analyst.download("labels.csv") == (tmp_path / "labels.csv").read_bytes()
+    result = json.loads((tmp_path / "result.json").read_bytes())
+    assert result["columns"] == [f"{name} share" for name in amounts]
+    assert "Absurd and YOLO count as Single" in " ".join(result["preparation"])
+    assert pd.read_csv(tmp_path / "labels.csv", sep="\t")["Age"][0] == 57
+
+
+def test_a_real_order_log_goes_to_labels_with_the_defaults(analyst, public_data):
+    analyst.upload(public_data / "online_retail.csv.gz")
+    analyst.go("7 Export")
+    labels = pd.read_csv(io.BytesIO(analyst.download("labels.csv")))
+    assert labels["CustomerID"].nunique() == len(labels) == 4372
+    assert (labels["segment"].notna() | labels["note"].notna()).all()

@@ -1,0 +1,97 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.decomposition import PCA
+
+from segmentation import Settings, Study, analyze
+from segmentation.analysis import tables
+from segmentation.analysis.pinned import Pinned
+from segmentation.describe.rules import find_rules
+from tests.tables import cloud, sample
+
+TABLE = sample("clear").frame
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    return analyze(TABLE)
+
+
+def test_profiles_match_pandas(analysis):
+    profiles, grouped = analysis.solution.profiles, TABLE.groupby(analysis.labels)
+    basket = profiles.numbers.query("column == 'Basket value' and segment > 0")
+    assert basket["median"].tolist() == pytest.approx(grouped["Basket value"].median().tolist())
+    assert basket["p75"].tolist() == pytest.approx(grouped["Basket value"].quantile(0.75).tolist())
+    assert basket["total_share"].tolist() == pytest.approx(
+        list(grouped["Basket value"].sum() / TABLE["Basket value"].sum())
+    )
+    assert basket["index"].tolist() == list(
+        (100 * grouped["Basket value"].mean() / TABLE["Basket value"].mean()).round()
+    )
+    north = profiles.categories.query("level == 'North' and segment > 0")["share"]
+    assert north.tolist() == pytest.approx((TABLE["Region"] == "North").groupby(analysis.labels).mean().tolist())
+    assert profiles.numbers.query("column == 'Age'")["total_share"].isna().all()
+
+
+def test_centroids_are_z_scores_of_the_means(analysis):
+    inputs = TABLE[analysis.customers.inputs]
+    means = inputs.groupby(analysis.labels).mean()
+    assert analysis.centroids_in_units.to_numpy() == pytest.approx(means.to_numpy())
+    logged = [step.column for step in analysis.exploration.features.preparation.inputs if step.knee]
+    expected = ((means - inputs.mean()) / inputs.std(ddof=0)).drop(columns=logged)
+    assert analysis.centroids[list(expected)].to_numpy() == pytest.approx(expected.to_numpy())
+
+
+def test_loadings_match_scikit_learn(analysis):
+    theirs = PCA().fit(analysis.exploration.space.points)
+    assert analysis.exploration.projection.loadings.T.to_numpy() == pytest.approx(theirs.components_)
+
+
+def test_names_say_what_sets_a_segment_apart(analysis):
+    online = TABLE.groupby(analysis.labels)["Bought online %"].mean().idxmax()
+    assert analysis.names[online - 1].startswith("Very high Bought online %")
+
+
+def test_names_differ_even_when_traits_do_not():
+    assert len(set(analyze(cloud(300, 1), k=8).names)) == 8
+
+
+def test_rules_are_measured_as_written():
+    rng = np.random.default_rng(0)
+    values = np.column_stack([rng.integers(0, 100, 900), rng.integers(2, size=900)]).astype(float)
+    labels = np.where(values[:, 0] > 69, 0, 1 + values[:, 1]).astype(int)
+    labels[:30] = 0  # a tenth of the held-out rows
+    rules = find_rules(values, ["Spend", "Member"], np.array([True, False]), labels, 3)
+    assert rules.by_segment[0].text == "Spend over 69"
+    assert sorted(rules.by_segment[1].text.split(", ")) == ["Spend up to 69", "not Member"]
+    assert rules.accuracy == pytest.approx(1 - (values[:30, 0] <= 69).sum() / 300)
+
+
+def test_typical_customers_are_the_nearest(analysis):
+    distance = pd.Series(analysis.solution.assignment.distance).groupby(analysis.labels).idxmin()
+    assert tables.typical_customers(analysis)["Customer ID"][::5].tolist() == TABLE["Customer ID"][distance].tolist()
+
+
+def test_a_pinned_solution_shows_who_moved(analysis):
+    other = analyze(TABLE, k=3)
+    moves, _ = Pinned.of(analysis).moves_to(Pinned.of(other))
+    assert moves.to_numpy().tolist() == pd.crosstab(analysis.labels, other.labels).to_numpy().tolist()
+
+
+def test_another_k_reuses_the_sweep_and_a_name_reuses_everything():
+    study = Study(TABLE)
+    first = study.analyze(Settings(k=3))
+    assert study.analyze(Settings(k=5)).exploration is first.exploration
+    renamed = study.analyze(Settings(k=3, names={1: "Families"}))
+    assert renamed.solution is first.solution
+    assert renamed.names == ["Families", *first.names[1:]]
+    assert study.analyze(Settings(k=3, scaling="range")).exploration is not first.exploration
+
+
+def test_a_refit_keeps_the_earlier_numbers_and_names(analysis):
+    earlier = analyze(TABLE, names={1: "Families", 4: "Online"}).model
+    later = TABLE[(analysis.labels != 1) | (np.arange(len(TABLE)) % 5 == 0)]
+    study = Study(later)
+    refit = study.analyze(study.analyze(Settings()).settings_like(earlier))
+    assert refit.names == earlier.names
+    assert (refit.labels == analysis.labels[later.index]).mean() > 0.99

@@ -1,0 +1,53 @@
+"""Small tables that many tests share."""
+
+import numpy as np
+import pandas as pd
+
+from sample_data import SAMPLES
+from segmentation import read_file
+
+T = np.array([[0, 0], [0.4, 0.3], [0.2, -0.3]])
+HOSTILE = ["=1+1", "<b>bold</b>", "![](http://127.0.0.1:9/x)", "a.b[0]", "$5 to $10", "O'Brien"]
+
+
+def frame(points):
+    return pd.DataFrame(points).add_prefix("x")
+
+
+def triangles(*shifts):
+    return frame(np.vstack([T + np.array([shift, 0]) for shift in shifts]))
+
+
+def blobs(sizes, apart=9, columns=3, seed=0):
+    """Round groups, each on an axis of its own, and each row's group."""
+    groups = np.repeat(np.arange(len(sizes)), sizes)
+    noise = np.random.default_rng(seed).normal(size=(len(groups), max(columns, len(sizes))))
+    return frame(noise + np.eye(noise.shape[1])[groups] * apart / np.sqrt(2)), groups
+
+
+def cloud(rows=600, columns=3, seed=0):
+    return frame(np.random.default_rng(seed).normal(size=(rows, columns)))
+
+
+def two_rings():
+    """12 points on a circle of radius 1 and 24 on one of radius 4."""
+    angles = np.concatenate([np.arange(12) / 12, np.arange(24) / 24]) * 2 * np.pi
+    radius = np.repeat([1, 4], [12, 24])
+    ring = np.where(radius == 1, "inner", "outer")
+    return pd.DataFrame({"x": radius * np.cos(angles), "y": radius * np.sin(angles), "ring": ring})
+
+
+def hostile_table():
+    table, groups = blobs([60, 50, 40], columns=4)
+    table = table.round(3).set_axis(HOSTILE[:4], axis=1)
+    table.insert(0, "ID", [f"=ID{n}" if n % 2 else f"@id{n}" for n in range(len(table))])
+    return table.assign(**{HOSTILE[4]: np.array(HOSTILE[:3])[groups], HOSTILE[5]: np.array(HOSTILE[3:])[groups]})
+
+
+def sample(word):
+    found = next(each for each in SAMPLES if word in each.file)
+    return read_file(found.read_bytes(), name=found.file)
+
+
+def statuses(analysis):
+    return {finding.code: finding.status for finding in analysis.findings}
