@@ -29,6 +29,18 @@ def _groups(rng: Generator, rows: int, columns: int, apart: float = 6.5) -> Tabl
     return centres[members] * apart / distances.min() + rng.normal(size=(rows, columns)), k
 
 
+def one_bell(rng: Generator, rows: int) -> Table:
+    return _related(rng, rows, int(rng.integers(2, 9)), rng.uniform(0, 0.95)), 1
+
+
+def one_long_tails(rng: Generator, rows: int) -> Table:
+    return np.exp(_related(rng, rows, int(rng.integers(2, 7)))) * rng.lognormal(0, 0.5, (rows, 1)), 1
+
+
+def one_even(rng: Generator, rows: int) -> Table:
+    return rng.random((rows, rng.integers(1, 5))), 1
+
+
 def one_rounded_prices(rng: Generator, rows: int) -> Table:
     prices = 60 * np.exp(0.6 * _related(rng, rows, int(rng.integers(2, 5))))
     step = rng.choice([1, 10, 25], prices.shape, p=[0.3, 0.4, 0.3])
@@ -75,6 +87,10 @@ def one_product(rng: Generator, rows: int) -> Table:
 
 def one_forty_columns(rng: Generator, rows: int) -> Table:
     return np.exp(0.5 * _related(rng, rows, 40)), 1
+
+
+def groups_round(rng: Generator, rows: int) -> Table:
+    return _groups(rng, rows, int(rng.integers(2, 9)))
 
 
 def groups_rounded_prices(rng: Generator, rows: int) -> Table:
@@ -130,6 +146,22 @@ def groups_crescents(rng: Generator, rows: int) -> Table:
     return arcs + rng.uniform(0.04, 0.09) * rng.normal(size=(rows, 2)), 2
 
 
+def faint_close(rng: Generator, rows: int) -> Table:
+    return _groups(rng, rows, int(rng.integers(2, 7)), apart=4)
+
+
+def faint_niche(rng: Generator, rows: int) -> Table:
+    """Three rows in a hundred lie six deviations from the rest."""
+    points = rng.normal(size=(rows, rng.integers(2, 7)))
+    points[rng.choice(rows, round(0.03 * rows), replace=False), 0] += 6
+    return points, 2
+
+
+def faint_idle_columns(rng: Generator, rows: int) -> Table:
+    points, k = _groups(rng, rows, 3)
+    return np.column_stack([points, rng.normal(size=(rows, 15)), rng.lognormal(0, 0.5, (rows, 15))]), k
+
+
 FAMILIES: dict[str, Callable[[Generator, int], Table]] = {
-    name: draw for name, draw in list(globals().items()) if name.startswith(("one_", "groups_"))
+    name: draw for name, draw in list(globals().items()) if name.startswith(("one_", "groups_", "faint_"))
 }

@@ -36,9 +36,9 @@ def aside(text: str) -> None:
     st.caption(plain(text))
 
 
-def answer(lead: str, rest: str = "") -> None:
+def answer(lead: str, rest: str) -> None:
     """A step's answer to its question."""
-    st.info(f"**{plain(lead.strip())}** {plain(rest)}")
+    st.info(plain(rest), title=plain(lead))
 
 
 def bullets(sentences: Iterable[str]) -> None:

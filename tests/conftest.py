@@ -5,6 +5,15 @@ import pytest
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests that need a browser or Spark")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
+        pytest.skip("slow; run with --slow")
+
+
 @pytest.fixture(scope="session")
 def public_data():
     """The folder of public customer files, which may not be redistributed with the project."""

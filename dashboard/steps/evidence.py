@@ -25,7 +25,7 @@ def show() -> None:
     analysis = desk().analysis
     claim, meaning = VERDICTS[analysis.verdict]
     box = st.success if analysis.solution.natural else st.info
-    box(f"#### {claim}\n{plain(analysis.solution.structure)} {plain(texts.why_k(analysis))}")
+    box(plain(f"{analysis.solution.structure} {texts.why_k(analysis)}"), title=claim)
     aside(f"Verdict: {analysis.verdict}. {meaning}")
     _warnings(analysis)
     _outcomes(analysis)

@@ -61,6 +61,15 @@ def _listed(step: Derived | Filter, key: str, remove: Callable[[], object]) -> N
         st.button("Remove", key=key, on_click=guarded(remove), type="tertiary", icon=":material/close:")
 
 
+def _add(label: str, complete: bool, **changes: Any) -> None:
+    """Not a callback, which would miss the text that was typed just before the click."""
+    if st.button(label):
+        if complete:
+            guarded(partial(desk().change, **changes))()
+            st.rerun()
+        st.warning("Fill in the boxes above first.")
+
+
 def derived(customers: Customers | None) -> None:
     settings = desk().settings
     for at, step in enumerate(settings.derived):
@@ -74,8 +83,7 @@ def derived(customers: Customers | None) -> None:
     kind = st.selectbox("Add", list(_DERIVATIONS), format_func=_DERIVATIONS.__getitem__)
     # The widgets are keyed by the number of steps, so that they empty themselves after each one.
     draft = _draft(kind, customers, f"{kind} {len(settings.derived)}")
-    add = guarded(lambda: desk().change(derived=[*settings.derived, {"kind": kind, **draft}]))
-    st.button("Add this step", on_click=add, disabled=not all(draft.values()))
+    _add("Add this step", all(draft.values()), derived=[*settings.derived, {"kind": kind, **draft}])
 
 
 def _draft(kind: str, customers: Customers, key: str) -> dict[str, Any]:
@@ -130,8 +138,7 @@ def filters(customers: Customers | None) -> None:
     )
     values = _values(third, frame[column], test, f"{key} {column} {test}")
     draft = {"column": column, "test": test, "values": values, "on": on}
-    add = guarded(lambda: desk().change(filters=[*settings.filters, draft]))
-    st.button("Add this filter", on_click=add, disabled=not values and test != "filled")
+    _add("Add this filter", bool(values) or test == "filled", filters=[*settings.filters, draft])
 
 
 def _values(place: Any, cells: pd.Series, test: str, key: str) -> list[Any]:

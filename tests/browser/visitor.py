@@ -1,8 +1,6 @@
 """Starts the dashboard on loopback, and drives it as an analyst would."""
 
 import contextlib
-import os
-import re
 import shutil
 import socket
 import subprocess
@@ -12,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = int(os.environ.get("PAT", 180_000))
+PATIENCE_MS, QUIET_MS = 120_000, 350
 STEPS = ["1 Upload", "2 Scaling", "3 Number of segments", "4 Stability", "5 Segments", "6 Evidence", "7 Export"]
 
 
@@ -49,7 +47,7 @@ class Visitor:
         self.main.get_by_role("heading", level=1).wait_for()
         self.settle()
 
-    def settle(self, quiet_ms=350):
+    def settle(self):
         """Waits until the app has been idle for a moment."""
         self.page.evaluate("window.idleSince = null")
         self.page.wait_for_function(
@@ -59,7 +57,7 @@ class Visitor:
                 else window.idleSince ??= Date.now();
                 return window.idleSince && Date.now() - window.idleSince >= quiet;
             }""",
-            arg=quiet_ms,
+            arg=QUIET_MS,
             polling=10,
         )
         assert not self.page.get_by_test_id("stException").count(), self.text
@@ -75,14 +73,14 @@ class Visitor:
         self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=step).click()
         self.settle()
 
-    def send(self, path, label="CSV, TSV"):
-        box = self.main.get_by_test_id("stFileUploader").filter(has_text=label)
-        with self.page.expect_response(re.compile("upload_file")):
-            box.locator("input[type=file]").set_input_files(path)
-
     def upload(self, path, label="CSV, TSV"):
-        self.send(path, label)
-        self.settle(700)
+        """The box is swapped for an empty one once the app has taken the file."""
+        box = self.main.get_by_test_id("stFileUploader").filter(has_text=label).element_handle()
+        box.query_selector("input[type=file]").set_input_files(path)
+        self.page.wait_for_function(
+            "box => !box.isConnected || !box.querySelector('[data-testid=stFileChip]')", arg=box
+        )
+        self.settle()
 
     def press(self, label):
         self.main.get_by_role("button", name=label).first.click()
@@ -110,7 +108,8 @@ class Visitor:
             self._field(label).fill(option)
             self.page.get_by_role("option", name=option, exact=True).click()
             self.settle()
-        self.page.keyboard.press("Escape")
+        self.page.mouse.click(150, 600)  # an empty spot, to close the list
+        self.settle()
 
     def download(self, label):
         with self.page.expect_download() as started:
