@@ -11,12 +11,13 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
-PYTHON = str(HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+PROGRAMS = HOME / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(PROGRAMS / ("python.exe" if os.name == "nt" else "python"))
+OLDEST_PYTHON = (3, 11)
 
 
 def install(target: str) -> None:
@@ -24,9 +25,12 @@ def install(target: str) -> None:
     wanted, stamp = (ROOT / "pyproject.toml").read_bytes(), HOME / f"installed{target.removeprefix('.')}"
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(f"This is Python {sys.version.split()[0]}, but 3.11 or later is needed. Get it from python.org.")
     print("Installing into .venv, which takes a minute or two.", flush=True)
-    if not Path(PYTHON).exists():
-        venv.create(HOME, with_pip=True)
+    # pip comes last, so a .venv that was left half made is made again.
+    if not any(PROGRAMS.glob("pip*")) and subprocess.call([sys.executable, "-m", "venv", HOME]):
+        sys.exit("The .venv folder could not be made; the message above says why.")
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", target], cwd=ROOT):
         sys.exit("The installation failed; pip's message above says why.")
     stamp.write_bytes(wanted)

@@ -24,7 +24,10 @@ MOST_JSON_BYTES = 50_000_000
 class Declared(BaseModel):
     """Frozen data that is saved as JSON, and whose faults are told in plain words."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # A DataFrame's column names may be numbers. A limit on length also refuses text that JSON cannot hold.
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True, str_max_length=MOST_JSON_BYTES
+    )
 
     @classmethod
     def of(cls, **values: Any) -> Self:
@@ -44,8 +47,10 @@ class Declared(BaseModel):
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
+        if not isinstance(path, str | PathLike):
+            raise InputError(f"Expected a {cls.__name__} or its file's path, but got {type(path).__name__}.")
         try:
-            with Path(path).open("rb") as file:
+            with Path(path).expanduser().open("rb") as file:
                 return cls.from_json(file.read(MOST_JSON_BYTES + 1))
         except OSError as error:
             raise InputError(f"{path} cannot be opened: {error.strerror}. Check its path.") from None
@@ -63,7 +68,9 @@ def _explain(error: ValidationError) -> str:
     place = ".".join(map(str, fault["loc"]))
     if not place:
         return f"{fault['msg']}."
-    received = "" if fault["type"] in ("missing", "extra_forbidden") else f", but got {fault['input']!r:.80}"
+    if fault["type"] == "extra_forbidden":
+        return f'There is no setting called "{place}". Check its spelling, or remove it.'
+    received = "" if fault["type"] == "missing" else f", but got {fault['input']!r:.80}"
     return f"{place}: {fault['msg']}{received}."
 
 

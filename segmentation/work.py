@@ -36,7 +36,8 @@ def report(task: str, share_done: float = 0.0) -> None:
 
 
 def threads() -> int:
-    return int(os.environ.get("SEGMENTATION_THREADS", 0)) or os.cpu_count() or 1
+    asked = os.environ.get("SEGMENTATION_THREADS", "").strip()
+    return (int(asked) if asked.isdecimal() else 0) or os.cpu_count() or 1
 
 
 def spread(task: str, do: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:

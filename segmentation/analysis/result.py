@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -56,6 +55,12 @@ class Analysis:
     def run_checks(self) -> None:
         """Computes the evidence now, and not when it is first read."""
         _ = self.findings, self.expected
+
+    def check_names(self) -> None:
+        if stray := [number for number in self.settings.names if not 1 <= number <= self.k]:
+            raise InputError(
+                f"Segment {stray[0]} is given a name, but the segments are 1 to {self.k}. Name one of those."
+            )
 
     def finding(self, code: str) -> Finding:
         return next(finding for finding in self.findings if finding.code == code)
@@ -183,6 +188,6 @@ class Analysis:
         }
 
 
-def _records(table: pd.DataFrame) -> Iterable[dict]:
+def _records(table: pd.DataFrame) -> list[dict]:
     """JSON has no NaN."""
     return table.astype(object).where(table.notna(), None).to_dict("records")

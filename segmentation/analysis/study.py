@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -27,11 +27,14 @@ _KEEP_SEVERAL_UP_TO_CELLS = 2_000_000
 class Study:
     def __init__(self, table: pd.DataFrame) -> None:
         self.table = table
-        self._room = 4 if table.size <= _KEEP_SEVERAL_UP_TO_CELLS else 1
         self._customers: dict[str, Customers] = {}
         self._explorations: dict[str, Exploration] = {}
         self._solutions: dict[Any, Solution] = {}
         self._analyses: dict[Any, Analysis] = {}
+
+    @property
+    def _room(self) -> int:
+        return 4 if self.table.size <= _KEEP_SEVERAL_UP_TO_CELLS else 1
 
     def customers(self, settings: Settings) -> Customers:
         customers = _kept(self._customers, _key(settings, TABLE_SETTINGS), 2, lambda: self._build(settings))
@@ -92,7 +95,7 @@ def _kept(store: dict[Any, Stage], key: Any, room: int, compute: Callable[[], St
 
 def analyze(
     table: pd.DataFrame,
-    columns: list[str] | None = None,
+    columns: Iterable[Any] | None = None,
     scaling: Scaling | None = None,
     k: int | None = None,
     max_k: int = 10,
@@ -103,10 +106,10 @@ def analyze(
     **more: Any,
 ) -> Analysis:
     """Segments the table and runs every check. `more` takes any other field of `Settings`."""
+    if columns is not None:
+        columns = [str(name) for name in (columns if pd.api.types.is_list_like(columns) else [columns])]
     settings = Settings.of(
-        columns=None
-        if columns is None
-        else [str(name) for name in ([columns] if isinstance(columns, str) else columns)],
+        columns=columns,
         scaling=scaling,
         k=k,
         max_k=max_k,
@@ -117,5 +120,6 @@ def analyze(
         **more,
     )
     analysis = Study(table).analyze(settings)
+    analysis.check_names()
     analysis.run_checks()
     return analysis

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
 from pathlib import Path
 from typing import Annotated, Any
@@ -38,7 +39,8 @@ def reading_options(options: dict[str, Any]) -> dict[str, Any]:
 
 def split_names(text: str) -> list[str]:
     """Comma-separated, with quotes around a name that holds a comma."""
-    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
+    lines = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True)
+    return [name.strip() for line in lines for name in line if name.strip()]
 
 
 def pairs(texts: list[str] | None, flag: str, at_first: bool = False) -> dict[str, str] | None:

@@ -75,12 +75,14 @@ def score(
     from segmentation.cli.console import say, show
     from segmentation.export import files, labels
     from segmentation.model import Model
-    from segmentation.settings import Reading, Settings
+    from segmentation.settings import Reading
 
+    if out.suffix.lower() in (".xlsx", ".xls", ".parquet", ".gz"):
+        raise InputError(f"The labels are written as CSV, so {out.name} would not open. End its name with .csv.")
     files.refuse_overwriting([out], filter(None, [model, file, previous]))
     saved = Model.load(model)
     read = scoring.read_for(saved, file, Reading.of(**chosen))
-    scores = scoring.score(saved, read.frame, previous, Settings.of(reference_date=end).reference_date)
+    scores = scoring.score(saved, read.frame, previous, end)
     files.write_files({out: lambda: labels.to_csv(labels.labels_table(read, scores.customers, scores.details), read)})
     show(for_people(scores.drift.titled))
     for sentence in (*scores.drift.sentences, *(scores.movement.sentences if scores.movement else ()), *scores.notes):

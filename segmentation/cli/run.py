@@ -60,6 +60,8 @@ def run(
 ) -> None:
     """Segment a file, print the verdict, and write the labels, report, workbook, model and settings."""
     chosen = _settings(dict(locals()))
+    named = chosen.but(names=o.pairs(names, "--name", at_first=True) or {}).names
+    wanted = _campaign_segments(campaign, control)
     from segmentation.cli import console
 
     with console.progress():
@@ -68,18 +70,18 @@ def run(
         from segmentation.model import Model
         from segmentation.reading import read_file
 
-        files.refuse_overwriting([out / name for name in (*files.NAMES, "campaign.csv")], filter(None, [file, like]))
+        every_name = (*files.NAMES, "campaign.csv")
+        files.refuse_overwriting([out / name for name in every_name], filter(None, [file, like]))
         read = read_file(file, chosen.reading)
         study = Study(read.frame)
-        analysis = study.analyze(chosen)
         if like:
-            analysis = study.analyze(analysis.settings_like(Model.load(like)))
+            earlier = Model.load(like)
+            chosen = study.analyze(chosen).settings_like(earlier)
+        analysis = study.analyze(chosen.but(names=chosen.names | named))
+        analysis.check_names()
         analysis.run_checks()
         makers = files.deliverables(analysis, read)
-        if campaign is not None:
-            if not all(part.isdecimal() for part in o.split_names(campaign)):
-                raise InputError(f"--campaign needs segment numbers, such as 1,3, but got {campaign!r}.")
-            wanted = map(int, o.split_names(campaign))
+        if wanted:
             listed = labels.campaign_table(read, analysis.customers, analysis.details, wanted, control, chosen.seed)
             makers["campaign.csv"] = lambda: labels.to_csv(listed, read)
         files.write_files({out / name: make for name, make in makers.items()})
@@ -87,6 +89,19 @@ def run(
         console.say(note, "dim")
     _tell(analysis)
     console.say(f"\nWrote {', '.join(makers)} to {out}. {analysis.no_model_reason or ''}".rstrip())
+    if stale := [name for name in every_name if name not in makers and (out / name).exists()]:
+        console.say(f"Left in {out} by an earlier run, and not of these segments: {', '.join(stale)}.", "yellow")
+
+
+def _campaign_segments(campaign: str | None, control: float) -> list[int]:
+    if campaign is None:
+        if control:
+            raise InputError("--control holds back part of a campaign, but there is none. Add --campaign, as in 1,3.")
+        return []
+    parts = o.split_names(campaign)
+    if not parts or not all(part.isdecimal() for part in parts):
+        raise InputError(f"--campaign needs segment numbers, such as 1,3, but got {campaign!r}.")
+    return [int(part) for part in parts]
 
 
 def _settings(options: dict[str, Any]) -> Settings:
@@ -101,7 +116,7 @@ def _settings(options: dict[str, Any]) -> Settings:
     changed = saved.but(
         **o.given(
             **{name: options[name] for name in _PLAIN},
-            columns=options["columns"] and o.split_names(options["columns"]),
+            columns=_inputs(options["columns"]),
             reference_date=None if is_log else options["end"],
         ),
         reading={**dict(saved.reading), **o.reading_options(options)},
@@ -112,8 +127,13 @@ def _settings(options: dict[str, Any]) -> Settings:
         derived=[*saved.derived, *map(o.parse_derived, options["derive"] or ())],
     )
     # Saved names belong to the saved segments, which another k or scaling would not give.
-    kept = changed if changed.segments_alike(saved) else changed.but(names={}, numbering=())
-    return kept.but(names={**kept.names, **(o.pairs(options["names"], "--name", at_first=True) or {})})
+    return changed if changed.segments_alike(saved) else changed.but(names={}, numbering=())
+
+
+def _inputs(columns: str | None) -> list[str] | None:
+    if columns is not None and not o.split_names(columns):
+        raise InputError("--columns names no column. List the inputs as a,b,c, or leave it out to use the proposals.")
+    return o.split_names(columns) if columns else None
 
 
 def _tell(analysis: Analysis) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 
 def cross_table(first: np.ndarray, second: np.ndarray, shape: tuple[int, int] | None = None) -> np.ndarray:
@@ -32,6 +31,8 @@ def jaccards(table: np.ndarray) -> np.ndarray:
 
 def pair_off(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The one-to-one match of a cross-table's rows and columns that keeps most customers in place."""
+    from scipy.optimize import linear_sum_assignment  # slow to import, and scoring does not need it
+
     return linear_sum_assignment(table, maximize=True)
 
 

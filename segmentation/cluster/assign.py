@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
+
+from segmentation.cluster.tiles import kernel
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ def assign(matrix: np.ndarray, centres: np.ndarray) -> Assignment:
     return Assignment(*_two_nearest(np.ascontiguousarray(matrix, float), np.ascontiguousarray(centres, float)))
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _two_nearest(matrix: np.ndarray, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     rows = len(matrix)
     nearest, runner_up = np.empty(rows, np.int32), np.empty(rows, np.int32)

@@ -58,9 +58,8 @@ class Fitter:
         """Labels from 0, or -1 for noise, for `rows` or else the fitted ones. `starts` seed the mixture."""
         if method == "mixture":
             return self._mixture(k, starts, self.points if rows is None else rows)
-        labels = {"ward": self._ward, "single": self._single, "dbscan": self._dbscan, "hdbscan": self._hdbscan}[method](
-            k
-        )
+        fits = {"ward": self._ward, "single": self._single, "dbscan": self._dbscan, "hdbscan": self._hdbscan}
+        labels = fits[method](k)
         return labels if rows is None else labels[nearest(rows, self.points, 1)[1][:, 0]]
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from segmentation.cluster.agreement import cross_table, jaccards, pair_off
 from segmentation.cluster.assign import assign
 from segmentation.errors import InputError
 from segmentation.model.conform import brought_up_to_date, conform, find_column
@@ -22,7 +23,6 @@ LEAST_OVERLAP = 0.25  # Jaccard; below it the earlier name would describe few of
 class Renumbering:
     numbers: np.ndarray  # `numbers[labels]` is the new labels; 0 stays 0
     names: dict[int, str]  # by new number; a segment with no earlier counterpart has no entry
-    overlaps: dict[int, float]  # by new number: Jaccard with that counterpart
 
 
 def keep_numbers(earlier: Model, customers: Customers, labels: np.ndarray) -> Renumbering:
@@ -30,24 +30,17 @@ def keep_numbers(earlier: Model, customers: Customers, labels: np.ndarray) -> Re
 
     Numbers still run from 1 to k, so with fewer segments than before, one may keep its name and not its number.
     """
-    from scipy.optimize import linear_sum_assignment  # slow to import, and only a refit needs it
-
-    before, k = _earlier_labels(earlier, customers), int(labels.max())
-    width = len(earlier.segments) + 1
-    shared = np.bincount(labels.astype(np.int64) * width + before, minlength=(k + 1) * width).reshape(-1, width)[1:, 1:]
+    k = int(labels.max())
+    shared = cross_table(labels - 1, _earlier_labels(earlier, customers) - 1, (k, len(earlier.segments)))
     if not shared.any():
         raise InputError("The earlier model labels none of these customers, so its numbers cannot be kept. Check it.")
-    jaccard = shared / np.maximum(1, shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)
-    pairs = [(int(new), int(old)) for new, old in zip(*linear_sum_assignment(jaccard, maximize=True), strict=True)]
+    jaccard = jaccards(shared)
+    pairs = [(int(new), int(old)) for new, old in zip(*pair_off(jaccard), strict=True)]
     kept = {new: old + 1 for new, old in pairs if old < k}
     free = iter(sorted(set(range(1, k + 1)) - set(kept.values())))
     numbers = [kept.get(new) or next(free) for new in range(k)]
-    alike = [(new, old) for new, old in pairs if jaccard[new, old] >= LEAST_OVERLAP]
-    return Renumbering(
-        numbers=np.array([0, *numbers]),
-        names={numbers[new]: earlier.names[old] for new, old in alike},
-        overlaps={numbers[new]: float(jaccard[new, old]) for new, old in alike},
-    )
+    names = {numbers[new]: earlier.names[old] for new, old in pairs if jaccard[new, old] >= LEAST_OVERLAP}
+    return Renumbering(np.array([0, *numbers]), names)
 
 
 def _earlier_labels(earlier: Model, customers: Customers) -> np.ndarray:

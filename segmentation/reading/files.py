@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import os
 import zipfile
 import zlib
 from pathlib import Path
@@ -34,12 +35,14 @@ def read_table(source: str | Path | bytes, **reading_options: Any) -> pd.DataFra
 
 def read_file(source: str | Path | bytes, reading: Reading = Reading(), name: str = "") -> Sheet:  # noqa: B008
     """Read a CSV, TSV, gzip, zip, Excel or Parquet file, and say how it was read."""
-    grid = _grid(source if isinstance(source, bytes) else _load(Path(source)), reading)
+    if not isinstance(source, str | os.PathLike | bytes):
+        raise InputError(f"Expected a file's path or its bytes, but got {type(source).__name__}.")
+    grid = _grid(source if isinstance(source, bytes) else _load(Path(source).expanduser()), reading)
     typed = type_columns(grid, reading)
     pa.default_memory_pool().release_unused()
     separator = grid.decided.separator
     return Sheet(
-        name=name or ("" if isinstance(source, bytes) else Path(source).name),
+        name=name or ("" if isinstance(source, bytes) else os.fsencode(Path(source).name).decode(errors="replace")),
         frame=typed.frame,
         separator=separator or ",",
         decimal=(separator and typed.decided.decimal) or ".",
@@ -56,7 +59,7 @@ def _load(path: Path) -> bytes:
         limits.check_bytes(path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
-        cause = "it is a folder" if path.is_dir() else error.strerror
+        cause = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112 (Path.is_dir can raise)
         raise InputError(f"Cannot open {path}: {cause}. Check the path, and that the file can be read.") from None
 
 

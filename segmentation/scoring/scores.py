@@ -16,7 +16,7 @@ from segmentation.model import Model
 from segmentation.reading import Sheet, read_file, read_table
 from segmentation.scoring.drift import Drift, Movement, measure_drift, measure_movement
 from segmentation.scoring.repeat import repeat_steps
-from segmentation.settings import Reading
+from segmentation.settings import Reading, Settings
 from segmentation.table import Customers
 from segmentation.wording import count
 
@@ -51,9 +51,10 @@ def score(
     model: Model | str | PathLike[str],
     frame: pd.DataFrame,
     previous: pd.DataFrame | str | PathLike[str] | None = None,
-    end: Day | None = None,
+    end: Day | str | None = None,
 ) -> Scores:
     """`previous` is an earlier labels file. `end` is the last day of a log's window, or a table's reference date."""
+    end = Settings.of(reference_date=end).reference_date
     model, customers = repeat_steps(model if isinstance(model, Model) else Model.load(model), frame, end)
     prepared = model.preparation.transform(customers.frame, customers.left_out)
     assignment = assign(prepared.matrix, model.centres)
@@ -67,7 +68,7 @@ def score(
     stated = set(customers.left_out.cat.categories)
     counts = remarks.value_counts(sort=False).items()
     notes = [f"{remark}: {count(rows, 'customer')}." for remark, rows in counts if remark not in stated]
-    if previous is not None and not isinstance(previous, pd.DataFrame):
+    if isinstance(previous, str | PathLike):
         previous = read_table(Path(previous))
     return Scores(
         model=model,

@@ -1,7 +1,7 @@
 """From a typed table to one row a customer, with a role for each column."""
 
 from segmentation.table.customers import Customers, build_customers
-from segmentation.table.order_columns import looks_like_orders, propose_orders
+from segmentation.table.order_columns import looks_like_orders
 from segmentation.table.roles import Column
 from segmentation.table.steps import describe_step
 from segmentation.table.values import as_dates, as_flag, as_labels, as_numbers
@@ -16,5 +16,4 @@ __all__ = [
     "build_customers",
     "describe_step",
     "looks_like_orders",
-    "propose_orders",
 ]

@@ -13,7 +13,6 @@ from segmentation.table.values import storage_of
 from segmentation.table.vocabulary import says, says_only
 
 LINES_A_CUSTOMER = 1.2  # fewer different lines than this are a customer table with some repeated rows
-_NO_CHOICES = Orders()
 _KEY = v.ID | v.NUMBERED
 
 
@@ -22,15 +21,10 @@ def looks_like_orders(frame: pd.DataFrame) -> bool:
     return not frame.empty and is_order_log(tidy(frame)[0], open_questions(frame))
 
 
-def propose_orders(frame: pd.DataFrame, orders: Orders = _NO_CHOICES) -> Orders:
-    """`orders` with a proposal for each column that it leaves open. One that cannot be found stays None."""
-    return find_columns(tidy(frame)[0], orders, open_questions(frame))
-
-
 def is_order_log(table: pd.DataFrame, questions: dict[str, dict[str, str]]) -> bool:
     if not any(map(_customer_merit, table.columns)):
         return False
-    found = find_columns(table, _NO_CHOICES, questions)
+    found = find_columns(table, Orders(), questions)
     if not (found.customer and found.date and (money := found.amount or found.price)):
         return False
     lines = table.loc[table[found.customer].notna(), [found.customer, found.date, money]]
@@ -39,6 +33,7 @@ def is_order_log(table: pd.DataFrame, questions: dict[str, dict[str, str]]) -> b
 
 
 def find_columns(table: pd.DataFrame, orders: Orders, questions: dict[str, dict[str, str]]) -> Orders:
+    """`orders` with a proposal for each column that it leaves open. One that cannot be found stays None."""
     holds = {name: questions[name]["kind"] if name in questions else storage_of(cells) for name, cells in table.items()}
     chosen = {part: getattr(orders, part) for part in ("customer", "date", "order", "amount", "quantity", "price")}
 

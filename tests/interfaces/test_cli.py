@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 
 import duckdb
 import pandas as pd
@@ -45,6 +46,23 @@ def test_saved_names_do_not_pass_to_other_segments(command, samples, tmp_path):
     assert "Families" not in out
 
 
+def test_a_name_given_now_outranks_an_earlier_models(command, samples, tmp_path):
+    run = "run", samples / "synthetic_clear_groups.csv", "--max-k=2", "--restarts=5", "--out"
+    command(*run, tmp_path / "old", "--name=1=Families", "--name=2=Students")
+    command(*run, tmp_path, "--like", tmp_path / "old" / "model.json", "--name=2=Singles")
+    assert json.loads((tmp_path / "result.json").read_bytes())["names"][:2] == ["Families", "Singles"]
+    assert "not of these segments: model.json." in command(*run, tmp_path, "--method=ward")[1]
+
+
+def test_labels_are_not_written_under_a_workbooks_name(command, tmp_path):
+    status, _, errors = command("score", "model.json", "march.csv", "--out", tmp_path / "labels.xlsx")
+    assert (status, ".csv" in errors) == (2, True)
+
+
+def test_version(command):
+    assert command("--version")[:2] == (0, version("segmentation-workbench") + "\n")
+
+
 def test_an_order_log_with_a_campaign(command, samples, tmp_path):
     file = samples / "synthetic_order_log.csv"
     status, _, errors = command("run", file, "--out", tmp_path)
@@ -70,6 +88,11 @@ def test_an_order_log_with_a_campaign(command, samples, tmp_path):
         (b"a,b\n1,5\n2,7\n3,9\n", ["--filter=a"], "A filter is"),
         (b"a,b\n1,5\n2,7\n3,9\n", ["--derive=c=a+b"], "--derive"),
         (b"a,b\n1,5\n2,7\n3,9\n", ["--settings=nowhere.json"], "cannot be opened"),
+        (b"a,b\n1,5\n2,7\n3,9\n", ["--columns=a\nc"], '"c"'),
+        (b"a,b\n1,5\n2,7\n3,9\n", ["--columns=,"], "names no column"),
+        (b"a,b\n1,5\n2,7\n3,9\n", ["--k=2", "--columns=a,b", "--name=3=Loyal"], "segments are 1 to 2"),
+        (b"a,b\n1,5\n2,7\n3,9\n", ["--control=0.1"], "Add --campaign"),
+        (b"a,b\n1,5\n2,7\n3,9\n", ["--reason=caf\udce9"], "reason: "),
         (b"a\tb\n1,234\t5\n2,345\t7\n3,456\t9\n", [], "--decimal"),
     ],
 )

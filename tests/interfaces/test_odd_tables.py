@@ -81,6 +81,31 @@ def test_labels_come_on_the_tables_own_index():
     pd.testing.assert_series_equal(analyze(table).labels, expected)
 
 
+def test_columns_may_be_numbered():
+    table, groups = blobs([30, 20], columns=3)
+    analysis = analyze(pd.DataFrame(table.to_numpy()), columns=np.arange(2), weights={0: 2}, outcome=2, k=np.int64(2))
+    assert (analysis.customers.inputs, analysis.customers.outcomes) == (["0", "1"], ["2"])
+    assert analysis.labels.tolist() == (groups + 1).tolist()
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda table: analyze("customers.csv"), "read_table"),
+        (lambda table: analyze(table.head(0)), "no rows"),
+        (lambda table: analyze(table, columns=3), 'no column "3"'),
+        (lambda table: analyze(table, n_clusters=3), 'no setting called "n_clusters"'),
+        (lambda table: analyze(table, k=2, names={0: "First"}), "segments are 1 to 2"),
+        (lambda table: read_table(table), "path or its bytes"),
+        (lambda table: score(table, table), "Expected a Model"),
+        (lambda table: score("model.json", table, end="soon"), "soon"),
+    ],
+)
+def test_a_mistaken_argument_is_named(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call(blobs([30, 20])[0])
+
+
 def _workbook(table):
     file = io.BytesIO()
     with pd.ExcelWriter(file) as book:

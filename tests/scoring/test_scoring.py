@@ -147,7 +147,8 @@ def test_a_refit_keeps_numbers_and_names():
 
 def test_a_refit_is_matched_through_derived_columns():
     earlier, labels, customers = fit(people(), SETTINGS)
-    assert keep_numbers(earlier, customers, labels).overlaps == dict.fromkeys(range(1, 5), 1)
+    kept = keep_numbers(earlier, customers, np.array([0, 4, 3, 2, 1])[labels])
+    assert (list(kept.numbers), kept.names) == ([0, 4, 3, 2, 1], dict(enumerate(earlier.names, start=1)))
 
 
 def test_unusable_model_files(tmp_path):

@@ -7,7 +7,8 @@ import pytest
 from segmentation.errors import InputError
 from segmentation.reading import read_table
 from segmentation.settings import Filter, Orders, Settings
-from segmentation.table import build_customers, looks_like_orders, propose_orders
+from segmentation.table import build_customers, looks_like_orders
+from segmentation.table.order_columns import find_columns
 
 LOG = pd.DataFrame(
     [
@@ -103,7 +104,7 @@ def test_a_log_is_noticed_and_a_customer_table_is_not():
 )
 def test_columns_are_proposed(names):
     log = LOG[["Customer", "Order date", "Invoice no", "Unit price"]].set_axis(names, axis=1)
-    found = propose_orders(log.assign(**{"Tax amount": 1.0})[["Tax amount", *names]])
+    found = find_columns(log.assign(**{"Tax amount": 1.0})[["Tax amount", *names]], Orders(), {})
     assert [found.customer, found.date, found.order, found.amount] == names
 
 
