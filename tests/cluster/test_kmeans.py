@@ -8,7 +8,7 @@ from segmentation.cluster.kernels import lloyd_pass
 from segmentation.cluster.kmeans import descend, finish, restart, summarise
 from segmentation.cluster.partition import best_partition, sweep_partitions
 from segmentation.cluster.space import Space
-from segmentation.cluster.tiles import Tiles
+from segmentation.cluster.tiles import Tiles, kernel
 from tests.tables import blobs, cloud, triangles, two_rings
 
 
@@ -137,3 +137,8 @@ def test_a_sampled_search_gives_exact_figures_and_keeps_far_rows():
     assert found.sizes.tolist()[-1] == 6
     assert found.wcss == pytest.approx(((points - found.centres[found.labels]) ** 2).sum())
     assert found.wcss <= 1.001 * KMeans(3, n_init=3, random_state=0).fit(points).inertia_
+
+
+def test_a_kernel_runs_where_its_code_cannot_be_kept():
+    nowhere = eval("lambda x: x + 1")  # it has no source file, so numba finds no folder for it
+    assert kernel(nowhere)(2) == 3
