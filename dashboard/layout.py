@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.state import desk
-from dashboard.widgets import plain
+from dashboard.widgets import plain, say
 from segmentation.errors import InputError
 from segmentation.work import Watcher, watching
 
@@ -19,6 +19,9 @@ _STYLE = """<style>
 [data-testid=stHeading] h1 { font-size: 1.9rem; padding: 0 0 .6rem; }
 [data-testid=stHeading] h3 { font-size: 1.25rem; padding-bottom: .25rem; }
 [data-testid=stTable] td, [data-testid=stTable] td * { max-width: none; }
+[data-testid=stCaptionContainer] { opacity: .8; }
+[data-testid=stFileUploaderDropzoneInstructions] { display: none; } /* it rounds the size limit up */
+.st-key-paste code, .st-key-paste pre { font-family: inherit; }
 .st-key-progress { position: fixed; top: .6rem; left: 40%; width: 30%; z-index: 1000000; }
 </style>"""
 
@@ -30,9 +33,9 @@ def run(pages: dict[str, Any]) -> None:
     bar = st.container(key="progress").empty()
     if upload := desk().upload:
         st.sidebar.caption(f"File: {plain(upload.name)}")
-    if desk().refusal:
-        st.toast(f"That change was not made. {plain(desk().refusal)}", icon=":material/error:", duration="infinite")
+    if refusal := desk().refusal:
         desk().refusal = None
+        st.dialog("That change was not made")(say)(refusal)
     try:
         with watching(_progress(bar)):
             page.run()

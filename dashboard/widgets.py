@@ -53,9 +53,10 @@ def table(frame: pd.DataFrame) -> None:
 
 def segment_key(analysis: Analysis) -> None:
     items = (
-        f'<span style="color:{colour(n)}">●</span>&nbsp;{escape(text)}' for n, text in enumerate(analysis.headings)
+        f'<span><span style="color:{colour(n)}">●</span> {escape(text)}</span>'
+        for n, text in enumerate(analysis.headings)
     )
-    st.html(f'<div style="font-size:.875rem">{" &emsp; ".join(items)}</div>')
+    st.html(f'<div style="font-size:.875rem; display:flex; flex-wrap:wrap; gap:0 1.5em">{"".join(items)}</div>')
 
 
 def chart(figure: Figure) -> None:

@@ -31,9 +31,10 @@ def show() -> None:
     _outcomes(analysis)
     _borders(analysis)
     st.subheader("Words to paste", anchor=False)
-    for title, text in (("The finding", texts.plain_finding(analysis)), ("Method note", texts.method_note(analysis))):
-        st.caption(title)
-        st.code(text, language=None, wrap_lines=True)
+    with st.container(key="paste"):
+        for title, write in (("The finding", texts.plain_finding), ("Method note", texts.method_note)):
+            st.caption(title)
+            st.code(write(analysis), language=None, wrap_lines=True)
     with fold("Every check"):
         table(tables.findings_table(analysis).drop(columns="Next step"))
     with fold("Why not the groups I expected?", expanded=analysis.settings.compare is not None):
@@ -51,7 +52,7 @@ def _warnings(analysis: Analysis) -> None:
             st.markdown(f":orange[:material/warning:] **{lead.title}.** {plain(lead.message)}")
             st.markdown(f"**Next:** {plain(lead.next_step)}")
             if others:
-                aside(f"The same cause shows in: {'; '.join(other.title.lower() for other in others)}.")
+                aside(f"For the same reason: {'; '.join(other.title.lower() for other in others)}.")
             if offer := remedy(analysis, desk().settings, lead):
                 adopt = guarded(partial(desk().adopt, offer[1]))
                 st.button(plain(offer[0]), key=f"remedy {lead.code}", on_click=adopt)

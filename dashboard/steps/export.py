@@ -8,13 +8,14 @@ import streamlit as st
 
 from dashboard import layout
 from dashboard.state import Upload, desk
-from dashboard.widgets import aside, download, fold, receive, say
+from dashboard.widgets import aside, download, fold, receive, segment_key
 from segmentation.analysis import Analysis
 from segmentation.export.files import deliverables
 from segmentation.export.labels import campaign_table, to_csv
 from segmentation.export.sql import DIALECTS, to_sql
 from segmentation.model import Model
 from segmentation.reading import Sheet
+from segmentation.scoring import score
 
 _FILES = {
     "labels.csv": "Every customer with their segment, how clearly they belong, or why they have none.",
@@ -31,7 +32,7 @@ def show() -> None:
         return
     analysis, sheet = desk().analysis, desk().sheet
     analysis.run_checks()  # with progress here, and not behind a silent download
-    say(f"{analysis.k} segments: {'; '.join(analysis.headings)}.")
+    segment_key(analysis)
     makers, places = deliverables(analysis, sheet), st.columns(3) + st.columns(3)
     for place, (name, purpose) in zip(places, _FILES.items(), strict=True):
         with place.container(border=True, height="stretch"):
@@ -49,15 +50,27 @@ def show() -> None:
 
 def _campaign(analysis: Analysis, sheet: Sheet) -> None:
     st.subheader("A list for a campaign", anchor=False)
-    left, right = st.columns([2, 1])
+    left, right = st.columns([4, 1])
     numbers = range(1, analysis.k + 1)
-    chosen = left.multiselect("Segments", numbers, numbers, format_func=lambda n: analysis.headings[n - 1])
+    chosen = left.multiselect("Segments", numbers, numbers, format_func=lambda n: analysis.headings[n - 1], wrap=True)
     why = "A random part of each segment is marked as control. Leave them alone, to measure what the campaign adds."
     control = right.number_input("Control group (%)", 0, 90, 0, 5, help=why)
+    orders, current = analysis.customers.settings.orders, False
+    if orders and orders.holdout_days:
+        current = not analysis.no_model_reason and st.toggle("As customers stand on the log's last day", True)
+        aside(
+            f"The files above are based on orders up to {orders.end}, since the later days were held out. "
+            + (
+                "This list moves the window to the latest orders: new customers join it, and the longest gone leave."
+                if current
+                else "So is this list: it misses new customers, and some who look lapsed have bought since."
+            )
+        )
 
     def make() -> Iterator[bytes]:
-        customers, seed = analysis.customers, analysis.settings.seed
-        return to_csv(campaign_table(sheet, customers, analysis.details, chosen, control / 100, seed), sheet)
+        log, seed = analysis.model.log if current else None, analysis.settings.seed
+        of = score(analysis.model, sheet.frame, end=log.last) if log else analysis
+        return to_csv(campaign_table(sheet, of.customers, of.details, chosen, control / 100, seed), sheet)
 
     download("campaign.csv", make, "campaign.csv", disabled=not chosen)
 

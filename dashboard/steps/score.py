@@ -11,7 +11,8 @@ import streamlit as st
 
 from dashboard.state import Upload, desk
 from dashboard.steps import reading
-from dashboard.widgets import answer, aside, bullets, choose, download, fold, guarded, receive, say, table
+from dashboard.widgets import answer, aside, bullets, choose, download, fold, guarded, plain, receive, say, table
+from segmentation.errors import InputError
 from segmentation.export.labels import labels_table, to_csv
 from segmentation.model import Model
 from segmentation.reading import Sheet, read_table
@@ -69,8 +70,11 @@ def show() -> None:
         results = st.container()
         _options(job)
         with results, st.spinner("Scoring…"):
-            reading.questions(job.sheet, job.reading, lambda new: _change(reading=new))
-            _results(job.sheet, job.scores)
+            try:
+                reading.questions(job.sheet, job.reading, lambda new: _change(reading=new))
+                _results(job.sheet, job.scores)
+            except InputError as error:
+                st.error(plain(error))  # here, and not below the options
 
 
 def _options(job: _Job) -> None:

@@ -49,7 +49,7 @@ def show() -> None:
     except InputError as error:
         if not any(question.message in str(error) for question in sheet.questions):
             st.error(plain(error))
-        _inputs(list(sheet.frame.columns), list(desk().settings.columns or ()))
+            _inputs(list(sheet.frame.columns), list(desk().settings.columns or ()))
         _details(None)
         return
     _summary(customers)

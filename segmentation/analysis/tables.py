@@ -18,6 +18,7 @@ from segmentation.features import SCALINGS
 from segmentation.wording import count, listing, number, percent
 
 TYPICAL_CUSTOMERS = 5
+TWO_DECIMALS = ("Lift", "Agreement (ARI)", "Jaccard")
 
 
 def for_people(table: pd.DataFrame) -> pd.DataFrame:
@@ -26,6 +27,8 @@ def for_people(table: pd.DataFrame) -> pd.DataFrame:
     def show(title: str, value: object) -> str:
         if not isinstance(value, int | float | np.number):
             return str(value)
+        if title in TWO_DECIMALS and np.isfinite(value):
+            return f"{round(float(value), 2) or 0:.2f}"
         return percent(float(value)) if is_share(title) else number(float(value))
 
     return pd.DataFrame({str(title): [show(str(title), value) for value in table[title]] for title in table})
@@ -49,7 +52,7 @@ def segment_table(analysis: Analysis) -> pd.DataFrame:
         table[f"Share of total {profiles.amount}"] = profiles.total_shares(profiles.amount)
     for outcome in solution.outcomes[:2]:
         if outcome.is_rate and len(outcome.table) == analysis.k:
-            table[f"Share with {outcome.table['level'][0]}"] = outcome.table["value"]
+            table[f"Share with “{outcome.table['level'][0]}”"] = outcome.table["value"]
     traits = analysis.exploration.vocabulary.traits(solution.partition.centres, most=4)
     return table.assign(**{"What sets it apart": [", ".join(words) or "near average" for words in traits]})
 
@@ -121,9 +124,8 @@ def outcome_table(analysis: Analysis, which: int) -> pd.DataFrame:
         )
         for row in outcome.table.itertuples()
     ]
-    return pd.DataFrame(
-        rows, columns=["Segment", "Outcome", "Rate" if outcome.is_rate else "Mean", "95% interval", "Lift"]
-    )
+    titles = ["Segment", "Outcome", "Rate" if outcome.is_rate else "Mean", "95% interval", "Lift"]
+    return pd.DataFrame(rows, columns=titles).drop(columns=["Outcome"] if len(rows) == analysis.k else [])
 
 
 def findings_table(analysis: Analysis) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from segmentation.analysis.exploration import Exploration
 from segmentation.analysis.result import Analysis
 from segmentation.cluster.methods import FIT_ROWS, METHODS
-from segmentation.evidence.stability import CAVEAT, HIGHLY_STABLE, SEARCH_PAIRS, STABLE
+from segmentation.evidence.stability import CAVEAT, SEARCH_PAIRS, STABLE
 from segmentation.evidence.verdict import VERDICTS, in_words
 from segmentation.evidence.working_cut import USABLE_SHARE, WORKING_KS
 from segmentation.features import SCALINGS
@@ -23,7 +23,7 @@ def k_advice(exploration: Exploration) -> str:
             f"We suggest k = 2, a segment for each group. If two are too few to act on, k = {k} is the best finer cut."
         )
     alternatives = f" The next best are {listing(f'k = {other}' for other in others)}." if len(others) > 1 else ""
-    return f"As a working cut we suggest k = {k}, {_why_cut(exploration)}.{alternatives}"
+    return f"You can still divide them. As a working cut we suggest k = {k}, {_why_cut(exploration)}.{alternatives}"
 
 
 def preparation(analysis: Analysis) -> list[str]:
@@ -44,10 +44,7 @@ def _why_cut(exploration: Exploration) -> str:
     if exploration.working_cuts[0] not in WORKING_KS:
         return "the only one in range"
     if exploration.is_workable(exploration.working_cuts[0]):
-        return (
-            f"the finest {span} whose segments are all highly stable (Jaccard {HIGHLY_STABLE} or more) and hold "
-            f"{percent(USABLE_SHARE)} of customers or more"
-        )
+        return f"the largest {span} at which every segment is highly stable and holds {percent(USABLE_SHARE)} or more"
     return f"the most stable {span}"
 
 
@@ -55,20 +52,18 @@ def why_k(analysis: Analysis) -> str:
     settings, exploration, k = analysis.settings, analysis.exploration, analysis.k
     reason = f' The reason given: "{settings.reason.strip()}".' if settings.reason.strip() else ""
     if k != analysis.solution.asked_k:
-        return f"k = {k} is the number of segments that {METHODS[settings.method].title} found.{reason}"
+        return f"{METHODS[settings.method].title} itself settled on {count(k, 'segment')}.{reason}"
     if k == exploration.supported_k:
-        return f"k = {k} is the number of separated groups in the data.{reason}"
+        return f"The number of segments comes from the data.{reason}"
     if settings.k is None and exploration.supported_k is None:
-        return f"k = {k} is a working cut, not a discovery: {_why_cut(exploration)}.{reason}"
-    return f"k = {k} is the analyst's choice, not a discovery.{reason}"
+        return f"The number of segments, {k}, is a working choice, not a discovery: {_why_cut(exploration)}.{reason}"
+    return f"The number of segments, {k}, is the analyst's choice, not a discovery.{reason}"
 
 
 def stability_reading(analysis: Analysis) -> str:
-    jaccard = analysis.solution.resampling.jaccard
-    if len(weak := (jaccard < STABLE).nonzero()[0] + 1) == 0:
-        return f"Every segment returns when the customers are resampled (lowest Jaccard {jaccard.min():.2f})."
+    weak = (analysis.solution.resampling.jaccard < STABLE).nonzero()[0] + 1
     which = f"Segment {weak[0]} shifts" if len(weak) == 1 else f"Segments {listing(weak)} shift"
-    return f"{which} when the customers are resampled (lowest Jaccard {jaccard.min():.2f})."
+    return f"{which if len(weak) else 'Every segment comes back'} when the analysis is repeated on resampled customers."
 
 
 def plain_finding(analysis: Analysis) -> str:
@@ -92,7 +87,8 @@ def method_note(analysis: Analysis) -> str:
     partition, resampling, rows = solution.partition, solution.resampling, len(analysis.exploration.space.points)
     title, cost = METHODS[settings.method]
     sentences = [
-        f"Method: {title} on {count(rows, 'customer')}, using {listing(analysis.customers.inputs, most=30)}.",
+        f"Method: {title} with k = {analysis.k} on {count(rows, 'customer')}, "
+        f"using {listing(analysis.customers.inputs, most=30)}.",
         f"Scaling: {SCALINGS[features.scaling].title.lower()}.",
         why_k(analysis),
         f"Within-cluster sum of squares (WCSS) {number(partition.wcss)}; "

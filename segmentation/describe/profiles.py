@@ -15,6 +15,7 @@ from segmentation.wording import number, percent
 from segmentation.work import spread
 
 _MOST_LEVELS = 8
+_YEARS = (1900, 2100)
 # A category this rare may be one person's name, so it is never shown by itself.
 _FEWEST_IN_LEVEL = 5
 _NOT_AMOUNTS = frozenset(
@@ -57,14 +58,17 @@ class Profiles:
         return self.numbers.loc[self.numbers["column"] == column, "total_share"].to_numpy()[1:]
 
     def figures(self, headings: list[str], figure: str) -> tuple[pd.DataFrame, list[bool]]:
-        """One of `FIGURES` with a column a segment, and which of its rows are shares. Dates are text."""
+        """One of `FIGURES` with a column a segment, and which of its rows are shares. Dates and years are text."""
         rows, shares = [], []
         numbers, categories = (dict(list(table.groupby("column"))) for table in (self.numbers, self.categories))
         for name, role in self.roles.items():
             if name in numbers and numbers[name][figure].notna().any():
                 values = numbers[name][figure]
-                dated = numbers[name]["kind"].iloc[0] == "date"
-                rows.append([name, role, *(values.map(_day, na_action="ignore") if dated else values)])
+                if numbers[name]["kind"].iloc[0] == "date":
+                    values = values.map(_day, na_action="ignore")
+                elif words.says(name, words.YEAR | words.BIRTH) and values.between(*_YEARS).all():
+                    values = values.map("{:.0f}".format)
+                rows.append([name, role, *values])
                 shares.append(figure == "total_share")
             elif name in categories and figure in ("median", "mean", "index"):
                 for level, part in categories[name].groupby("level", sort=False):

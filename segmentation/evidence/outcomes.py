@@ -62,7 +62,7 @@ class Outcome:
     def reading(self) -> str:
         if not self.linked:
             return self.headline
-        sentences = [self.headline, f"They predict {percent(self.strength)} of its variation for customers held out."]
+        sentences = [self.headline, f"Knowing the segment predicts {percent(self.strength)} of its variation."]
         for name, strength in self.baselines.items():
             how = "better" if strength * _AS_WELL > self.strength else "as well"
             verdict = f"does {how}" if strength >= _AS_WELL * self.strength else "does less well"

@@ -50,7 +50,7 @@ def tell_groups(groups: Groups) -> str:
         return f"The data holds {in_words(groups.count)} separated groups."
     if groups.blind:
         return f"The data supports no particular k: {groups.blind}."
-    return "The data supports no particular k: no clear gap divides the customers, so treat them as one continuum."
+    return "The data supports no particular k: customers shade into each other, and no natural groups show."
 
 
 def tell_structure(groups: Groups, labels: np.ndarray, k: int, natural: bool) -> str:
@@ -58,7 +58,8 @@ def tell_structure(groups: Groups, labels: np.ndarray, k: int, natural: bool) ->
     if natural:
         return f"The data holds {in_words(k)} separated groups, and each segment is one of them."
     if groups.count == 1:
-        return tell_groups(groups)
+        why = groups.blind or "customers shade into each other, with no clear gap between them"
+        return f"No separate groups were found: {why}."
     sizes = np.bincount(groups.labels[groups.labels >= 0], minlength=groups.count)
     home = homes(groups, labels, k)
     sentences = [tell_groups(groups)]

@@ -79,6 +79,7 @@ class _Page:
         self._book, self._sheet, self._widths, self._row = book, book.add_worksheet(name), widths, 0
         self._styles: dict[str, Any] = {}
         self._sheet.hide_gridlines(2)
+        self._sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # IDs and years are text on purpose
         self._sheet.set_landscape()
         self._sheet.fit_to_pages(1, 0)
         for column, width in enumerate(widths):
@@ -116,6 +117,7 @@ class _Page:
                 elif pd.notna(value):
                     share = share_rows[at] if share_rows else tables.is_share(table.columns[column])
                     digits = "0.0%" if share else "#,##0" if abs(value) >= 100 or value % 1 == 0 else "0.00"
+                    digits = "0.00" if table.columns[column] in tables.TWO_DECIMALS else digits
                     self._sheet.write_number(self._row, column, value, self._style(num_format=digits, **look))
             self._row += 1
         self._row += 1

@@ -124,10 +124,40 @@ def test_an_order_log_with_ambiguous_dates_takes_one_question(analyst, samples, 
     log = log[log["Order date"].dt.day <= 12]
     log.to_csv(tmp_path / "log.csv", index=False, sep=";", decimal=",", date_format="%d/%m/%Y")
     analyst.upload(tmp_path / "log.csv")
+    assert "Segment on" not in analyst.text
     analyst.main.get_by_test_id("stRadioGroup").first.locator("label").first.click()
     analyst.sees("It is read as an order log")
     analyst.go("7 Export")
     assert len(pd.read_csv(io.BytesIO(analyst.download("labels.csv")), sep=";")) == log["Customer ID"].nunique()
+
+
+def test_a_campaign_from_an_order_log_has_the_newest_customers(analyst, samples):
+    first = pd.read_csv(samples / "synthetic_order_log.csv", parse_dates=["Order date"]).groupby("Customer ID")
+    newest = first["Order date"].min().idxmax()
+    analyst.press("An order log")
+    analyst.go("7 Export")
+    assert str(newest).encode() in analyst.download("campaign.csv")
+    analyst.tick("on the log's last day")
+    assert str(newest).encode() not in analyst.download("campaign.csv")
+
+
+def test_a_role_is_changed_in_the_table(analyst):
+    analyst.press("One smooth cloud")
+    box = analyst.main.get_by_test_id("stDataFrame").first.bounding_box()
+    analyst.page.mouse.dblclick(box["x"] + 0.35 * box["width"], box["y"] + 35 * 2.5)  # the second row's role
+    analyst.page.get_by_role("option", name="Ignored").click()
+    analyst.sees("will be segmented on Titles started")
+
+
+def test_a_refusal_is_told_in_full_and_stays_on_its_step(analyst):
+    analyst.press("One smooth cloud")
+    analyst.go("4 Stability")
+    analyst.main.get_by_role("combobox").click()
+    analyst.page.get_by_role("option", name="DBSCAN", exact=True).click()
+    assert "DBSCAN finds no two" in analyst.page.get_by_role("dialog").get_by_text("DBSCAN").inner_text()
+    analyst.page.keyboard.press("Escape")
+    analyst.go("5 Segments")
+    assert "was not made" not in analyst.page.inner_text("body")
 
 
 def test_eight_visitors_at_once_get_their_own_results(browser, address, server_folder, tmp_path):

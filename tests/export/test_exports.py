@@ -13,9 +13,11 @@ import pytest
 from segmentation import InputError, analyze, read_file, score
 from segmentation.export import workbook
 from segmentation.export.charts import choosing, evidence, segments
+from segmentation.export.charts.figure import colour
 from segmentation.export.files import deliverables, refuse_overwriting, write_files
 from segmentation.export.labels import campaign_table
 from segmentation.model import Model
+from segmentation.settings import MOST_SEGMENTS
 from tests.tables import HOSTILE, blobs, hostile_table, sample
 
 
@@ -99,6 +101,18 @@ def test_every_chart_draws_its_marks_and_shows_names_as_text(hostile):
         assert ">a.b[0]<" in figure.svg()
         assert figure.svg().count('aria-roledescription="rect mark"') == len(figure.spec["data"]["values"])
     assert choosing.splits(exploration).png().startswith(b"\x89PNG")
+
+
+def test_no_two_segments_share_a_colour():
+    assert len({colour(segment) for segment in range(MOST_SEGMENTS)}) == MOST_SEGMENTS
+
+
+def test_the_reports_first_page_gives_the_reason_for_k_without_jargon():
+    data = sample("smooth").frame.to_csv(index=False).encode()
+    page = exported(data, "report.html", k=4, reason="four campaigns")[1]["report.html"].decode()
+    first = page[page.index("<h1>") : page.index("Who they are")]
+    assert all(part in first for part in ("four campaigns", "<img", "Not shown to be separate groups"))
+    assert not re.search(r"Jaccard|WCSS|\bk\b", re.sub(r"<.*?>", "", first))
 
 
 def test_the_saved_model_returns_the_training_labels(hostile):

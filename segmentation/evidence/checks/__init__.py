@@ -12,29 +12,46 @@ __all__ = ["CHECKS", "Case", "Finding", "run_checks"]
 
 
 class Check(NamedTuple):
-    """`causes` are the earlier checks whose warning would explain this one's."""
+    """`alarm` is its title when it warns. `causes` are the earlier checks whose warning would explain this one's."""
 
     code: str
     title: str
+    alarm: str
     run: Callable[[Case], Answer]
     causes: tuple[str, ...] = ()
 
 
 CHECKS = (
-    Check("dominant-column", "Balance between the inputs", inputs.dominant_column),
-    Check("restates-column", "Segments that repeat a column", inputs.restates_column),
-    Check("tiny-segment", "Very small segments", repeatability.tiny_segment),
-    Check("no-gap", "Gaps between the segments", separation.no_gap),
-    Check("unstable-segment", "Stability on resampling", repeatability.unstable_segment, ("tiny-segment",)),
-    Check("search-unsettled", "Agreement between searches", repeatability.search_unsettled),
-    Check("no-outcome-link", "Link to an outcome", inputs.no_outcome_link),
-    Check("rows-affected", "Rows left out or filled in", inputs.rows_affected),
-    Check("scaling-sensitive", "Effect of the scaling", repeatability.scaling_sensitive, ("dominant-column", "no-gap")),
-    Check("method-disagrees", "Other methods", separation.method_disagrees, ("no-gap",)),
-    Check("weak-silhouette", "Overlap between segments", separation.weak_silhouette, ("no-gap",)),
-    Check("smooth-drops", "A break in the drop table", separation.smooth_drops, ("no-gap",)),
-    Check("criteria-disagree", "Agreement on k", separation.criteria_disagree, ("no-gap",)),
-    Check("near-equal-sizes", "Segment sizes", separation.near_equal_sizes, ("no-gap",)),
+    Check("dominant-column", "Balance between the inputs", "One input outweighs the rest", inputs.dominant_column),
+    Check(
+        "restates-column", "Segments that repeat a column", "A segment only repeats a column", inputs.restates_column
+    ),
+    Check("tiny-segment", "Very small segments", "Too small a segment", repeatability.tiny_segment),
+    Check("no-gap", "Gaps between the segments", "Not shown to be separate groups", separation.no_gap),
+    Check(
+        "unstable-segment",
+        "Stability on resampling",
+        "Not every segment is stable",
+        repeatability.unstable_segment,
+        ("tiny-segment",),
+    ),
+    Check("search-unsettled", "Agreement between searches", "Searches disagree", repeatability.search_unsettled),
+    Check("no-outcome-link", "Link to an outcome", "No link to the outcome", inputs.no_outcome_link),
+    Check("rows-affected", "Rows left out or filled in", "Many rows left out or filled in", inputs.rows_affected),
+    Check(
+        "scaling-sensitive",
+        "Effect of the scaling",
+        "The scaling changes the answer",
+        repeatability.scaling_sensitive,
+        ("dominant-column", "no-gap"),
+    ),
+    Check("method-disagrees", "Other methods", "Other methods disagree", separation.method_disagrees, ("no-gap",)),
+    Check(
+        "weak-silhouette", "Overlap between segments", "The segments overlap", separation.weak_silhouette, ("no-gap",)
+    ),
+    Check("smooth-drops", "A break in the drop table", "No elbow marks a k", separation.smooth_drops, ("no-gap",)),
+    Check("criteria-disagree", "Agreement on k", "The rules for k disagree", separation.criteria_disagree, ("no-gap",)),
+    Check("near-equal-sizes", "Segment sizes", "Nearly equal sizes", separation.near_equal_sizes, ("no-gap",)),
 )
 
 
@@ -49,5 +66,6 @@ def run_checks(case: Case) -> list[Finding]:
         for cause in (*check.causes, *([root] if symptom and root else [])):
             if answer.status == "warn" and cause in findings and findings[cause].status == "warn":
                 told_under = told_under or findings[cause].told_under or cause
-        findings[check.code] = Finding(**vars(answer), code=check.code, title=check.title, told_under=told_under)
+        title = check.alarm if answer.status == "warn" else check.title
+        findings[check.code] = Finding(**vars(answer), code=check.code, title=title, told_under=told_under)
     return sorted(findings.values(), key=lambda finding: ("warn", "pass", "not_applicable").index(finding.status))

@@ -9,7 +9,7 @@ import pandas as pd
 from segmentation.analysis import Analysis
 from segmentation.evidence.gaps.borders import Border
 from segmentation.evidence.stability import DISSOLVED, HIGHLY_STABLE, STABLE
-from segmentation.export.charts.figure import MUTED, WARM, Figure, by_segment, down_the_side, rows_height
+from segmentation.export.charts.figure import INK, MUTED, WARM, Figure, by_segment, down_the_side, rows_height
 from segmentation.wording import percent
 
 KINDS = {"gap": "A gap", "dip": "A dip, short of a gap", "cut": "Only a cut"}
@@ -24,8 +24,8 @@ def jaccard(analysis: Analysis) -> Figure:
     )
     chart = (
         base.mark_bar(size=16).encode(by_segment(order))
-        + alt.Chart().mark_rule(color=MUTED, strokeDash=[4, 3]).encode(x=alt.datum(STABLE))
-        + base.mark_text(align="left", dx=5, color=MUTED).encode(alt.Text("jaccard:Q", format=".2f"))
+        + alt.Chart().mark_rule(color=INK, strokeDash=[4, 3]).encode(x=alt.datum(STABLE))
+        + base.mark_text(align="left", dx=5, color=INK).encode(alt.Text("jaccard:Q", format=".2f"))
     )
     return Figure.of(
         "Does each segment come back?",
@@ -62,7 +62,7 @@ def border_map(analysis: Analysis) -> Figure:
     return Figure.of(
         "Which borders are gaps?",
         "Each line joins two neighbouring segments. Along a solid line customers run on without a break; along a "
-        "dotted one they thin out into a gap.",
+        "dashed one they thin out somewhat, and along a dotted one into a gap.",
         lines.transform_filter("isValid(datum.kind)") + (dots + numbers).transform_filter("isValid(datum.number)"),
         pd.concat([nodes, links]),
         max(230, 17 * analysis.k + 110),

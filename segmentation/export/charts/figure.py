@@ -6,6 +6,7 @@ field name as a path. A chart embeds its data, so each gets only the columns tha
 
 from __future__ import annotations
 
+import colorsys
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ import pandas as pd
 # Okabe and Ito's colours, then some of Paul Tol's: apart for colour-blind readers, on light and on dark.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#9467BD", "#999933", "#8C8C8C", "#44AA99")
 ACCENT, WARM, MUTED = "#0072B2", "#D55E00", "#8A8F99"
+INK = "currentColor"  # that of the page's text, light or dark
 LABEL_LIMIT = 300
 _EVERY_LABEL: dict[str, Any] = {
     "title": None,
@@ -69,8 +71,11 @@ def _without_data(spec: dict[str, Any]) -> dict[str, Any]:
 
 
 def colour(segment: int) -> str:
-    """For a segment counted from 0."""
-    return PALETTE[segment % len(PALETTE)]
+    """For a segment counted from 0. Past the palette, hues go round by the golden angle, so that none repeats."""
+    if segment < len(PALETTE):
+        return PALETTE[segment]
+    channels = colorsys.hls_to_rgb(segment * 0.382 % 1, (0.36, 0.62)[segment % 2], 0.55)
+    return "#" + bytes(round(255 * channel) for channel in channels).hex()
 
 
 def by_segment(headings: list[str], legend: bool = False) -> alt.Color:

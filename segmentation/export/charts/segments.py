@@ -8,11 +8,11 @@ import pandas as pd
 
 from segmentation.analysis import Analysis
 from segmentation.describe.profiles import QUANTILES
-from segmentation.export.charts.figure import MUTED, Figure, along_the_top, by_segment, down_the_side, rows_height
+from segmentation.export.charts.figure import INK, Figure, along_the_top, by_segment, down_the_side, rows_height
 from segmentation.wording import percent
 
 _MOST_INPUTS = 24
-_MOST_NAMED = 4
+_MOST_NAMED = 5
 _MAP_CELLS = 60
 
 
@@ -24,7 +24,7 @@ def heatmap(analysis: Analysis) -> Figure:
     data["text"] = [f"{round(value, 1) or 0:+.1f}" for value in data["z"]]
     # A name gets a line for each trait; with many segments only the numbers fit.
     label = "split(datum.label, ', ')" if analysis.k <= _MOST_NAMED else "split(datum.label, ' ')[0]"
-    look = {"labelExpr": label, "labelLimit": 540 // analysis.k + 20, "labelBaseline": "top"}
+    look = {"labelExpr": label, "labelLimit": alt.ExprRef(f"width / {analysis.k} - 6"), "labelBaseline": "top"}
     lines = max(name.count(", ") + 1 for name in analysis.names) if analysis.k <= _MOST_NAMED else 1
     top = along_the_top("segment", analysis.headings, offset=13 * lines, **look)
     base = alt.Chart().encode(top, down_the_side("column", list(shown)))
@@ -129,11 +129,13 @@ def outcome(analysis: Analysis, which: int) -> Figure:
     data["end"] = data[["value", "high"]].max(axis=1)
     base = alt.Chart().encode(down_the_side("segment", order))
     axis = alt.Axis(title=found.level, format="%" if found.is_rate else ",~r", tickCount=5)
-    reach = alt.Scale(domain=[min(0, data[["low", "value"]].min(axis=None)), max(0, 1.12 * data["end"].max())])
+    reach = alt.Scale(
+        domain=[min(0, data[["low", "value"]].min(axis=None)), max(0, 1.12 * data["end"].max())], nice=False
+    )
     chart = (
         base.mark_bar(size=16).encode(alt.X("value:Q", axis=axis, scale=reach), by_segment(order))
-        + base.mark_rule(color=MUTED, strokeWidth=2).encode(x="low:Q", x2="high:Q")
-        + base.mark_text(align="left", dx=6, color=MUTED).encode(x="end:Q", text="text:N")
+        + base.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
+        + base.mark_text(align="left", dx=6, color=INK).encode(x="end:Q", text="text:N")
     )
-    caption = "The grey line is the 95% interval."
+    caption = "The thin line is the 95% interval: how far chance alone could move the figure."
     return Figure.of(f"{found.column} by segment", caption, chart, data, rows_height(analysis.k))
