@@ -67,6 +67,41 @@ def test_filled_in_blanks_make_no_group():
     assert analyze(table, max_k=3).exploration.supported_k == 2
 
 
+def _worked_out(rng):
+    orders, average = 1 + rng.poisson(1.5, 1000), rng.normal(50, 10, 1000).round(2)
+    return np.column_stack([orders, average, orders * average])
+
+
+def _summed(rng):
+    parts = np.column_stack([rng.poisson(1.2, 1000) * 20, rng.gamma(4, 10, 1000).round(2)])
+    return np.column_stack([parts, parts.sum(axis=1)])
+
+
+def _copied(rng):
+    return rng.normal(size=(150, 3))[rng.integers(150, size=1000)]
+
+
+def _coded(rng):
+    return np.column_stack([rng.choice([10, 20, 30, 99], 300), rng.normal(size=(300, 2))])
+
+
+@pytest.mark.parametrize("draw", [_worked_out, _summed, _copied, _coded])
+def test_the_way_that_a_table_was_put_together_makes_no_groups(draw):
+    assert [find_groups(draw(np.random.default_rng(seed)), 0).count for seed in range(3)] == [1, 1, 1]
+
+
+def test_groups_are_found_when_few_rows_are_complete():
+    rng = np.random.default_rng(0)
+    points = 4 * np.eye(3).repeat(4, axis=1)[rng.integers(3, size=600)] + rng.normal(size=(600, 12))
+    assert find_groups(np.where(rng.random(points.shape) < 0.2, np.nan, points), 0).count == 3
+
+
+def test_a_column_too_blank_to_search_is_owned_up_to():
+    points = cloud(400).to_numpy(copy=True)
+    points[:250, 0] = np.nan
+    assert "1 input with many blanks" in find_groups(points, 0).blind
+
+
 def test_two_runs_of_whole_numbers_are_groups():
     rng = np.random.default_rng(0)
     visits = rng.choice([1, 2, 3, 10, 11, 12], 400)

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from segmentation.cluster.neighbours import nearest
+from segmentation.evidence.gaps.admitting import admit
 from segmentation.evidence.gaps.joining import Grouping, column_pieces, compact_pieces, join_branches, join_straight
 from segmentation.evidence.gaps.moats import find_moats
-from segmentation.evidence.gaps.views import REFERENCE_ROWS, View, build_views
+from segmentation.evidence.gaps.views import View, build_views, stepped_columns
+from segmentation.wording import count
 from segmentation.work import spread
 
 FEWEST_ROWS = 12
@@ -25,8 +27,6 @@ _LONE_GAP_Z = 3.5
 _SUPPORT = 0.45
 _MOAT_ROWS = 500
 _NESTED = 0.93
-# A column with more blanks than this share would cost too many rows.
-_MOST_BLANKS = 0.3
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,21 @@ class _Try(NamedTuple):
 def find_groups(values: np.ndarray, seed: int) -> Groups:
     """`values` are shuffled rows of quantities in their own units, with NaN for blanks."""
     rng = np.random.default_rng([seed, 1])
-    rows, values = _usable(values)
+    rows, values, too_blank = admit(values, rng)
+    unseen = f"{count(too_blank, 'input')} with many blanks could not be searched for gaps" if too_blank else None
     one = Groups(1, rows, np.zeros(len(rows), np.int8), None)
     if len(rows) < FEWEST_ROWS:
-        return replace(one, blind=f"{len(rows)} complete rows are too few to tell whether there are groups")
+        return replace(one, blind=f"{len(rows)} usable rows are too few to tell whether there are groups")
     if not values.shape[1]:
-        return replace(one, blind="yes/no answers and categories have no in-between in which to look for gaps")
+        return replace(
+            one, blind=unseen or "yes/no answers and categories have no in-between in which to look for gaps"
+        )
     views = build_views(values, rng)
 
     def attempt(job: tuple[int, int]) -> _Try:
         view, pieces = views[job[0]], job[1]
         if pieces == _BRANCHES:
-            return _Try(join_branches(view.first(REFERENCE_ROWS)), view, pieces)
+            return _Try(join_branches(view.for_curves()), view, pieces)
         rng = np.random.default_rng([seed, 2, *job])
         start = column_pieces(view) if pieces == _BY_COLUMN else compact_pieces(view, pieces, rng)
         return _Try(join_straight(view, start), view, pieces)
@@ -73,31 +76,20 @@ def find_groups(values: np.ndarray, seed: int) -> Groups:
     jobs = [(view, pieces) for pieces in [_BRANCHES, *sizes[::-1], _BY_COLUMN] for view in range(len(views))]
     tries = spread("Looking for gaps", attempt, jobs)
     curved = tries[: len(views)]
-    if len(rows) <= _MOAT_ROWS:
-        curved += [_Try(found, views[0], _BRANCHES) for found in find_moats(values, rng)]
+    measured = values[:, ~stepped_columns(values)]
+    if len(rows) <= _MOAT_ROWS and measured.size:
+        curved += [_Try(found, views[0], _BRANCHES) for found in find_moats(measured, rng)]
 
     straight, winding = _agreed(tries[len(views) :]), max(curved, key=_merit)
     found, view, pieces = winding if straight is None or _overrules(winding.found, straight.found) else straight
     if found.count == 1:
         few = f"with {len(rows)} rows, too few to rule groups out, only a very wide gap would show"
-        return replace(one, view=views[-1], blind=few if len(rows) < ENOUGH_ROWS else None)
+        return replace(one, view=views[-1], blind=few if len(rows) < ENOUGH_ROWS else unseen)
     labels, seen = found.labels, len(found.labels)
     if seen < len(rows):
-        labels = np.concatenate([labels, labels[nearest(view.points[seen:], view.points[:seen], 1)[1][:, 0]]])
+        points = view.points[:, ~view.stepped]
+        labels = np.concatenate([labels, labels[nearest(points[seen:], points[:seen], 1)[1][:, 0]]])
     return Groups(found.count, rows, labels, view, curved=pieces == _BRANCHES)
-
-
-def _usable(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Complete rows, since filled-in blanks pile up, and no two-valued column, since it splits any table."""
-    blank = np.isnan(values)
-    # Columns are admitted, fullest first, while at least half of the rows stay complete.
-    fullest = np.argsort(blank.sum(axis=0), kind="stable")
-    admitted = np.logical_or.accumulate(blank[:, fullest], axis=1).mean(axis=0) <= 0.5
-    columns = np.sort(fullest[admitted & (blank.mean(axis=0)[fullest] <= _MOST_BLANKS)])
-    complete = ~blank[:, columns].any(axis=1)
-    values = values[complete][:, columns]
-    between = (values > values.min(axis=0, initial=np.inf)) & (values < values.max(axis=0, initial=-np.inf))
-    return np.flatnonzero(complete), values[:, between.any(axis=0)]
 
 
 def _merit(attempt: _Try) -> tuple[int, float]:

@@ -132,6 +132,8 @@ def _members(labels: np.ndarray) -> dict[int, np.ndarray]:
 
 def join_branches(view: View) -> Grouping:
     """Pieces from the tree of nearest neighbours, tested along curved axes. This follows rings and crescents."""
+    if view.stepped.all():
+        return Grouping(np.zeros(len(view.points), np.int8), 1)
     tree = spanning_tree(view.points, view.reach)
     forks = tree.forks(max(2 * _SMALLEST_GROUP, len(view.points) // 50))
     groups = _members(tree.cut(forks[: _MOST_BRANCHES - 1]))

@@ -11,11 +11,12 @@ from segmentation.cluster.tiles import inlined, kernel
 
 # A valley holds at most this share of the thinner peak's density, so a ripple is no gap on any number of rows.
 DEEPEST_RIPPLE = 0.5
-# A log can fold a smooth slope into two hills, so a valley that needs one must be plainly deep.
+# A log or a bound can fold a smooth slope into two hills, so a valley that needs either must be plainly deep.
 DEEP = 0.3
 # It is measured over at least this many of the sides' standard deviations, so a slit is none either: a week
 # when the shop was shut, or the step between two list prices.
 _NARROWEST = 0.7
+_PILED = 0.7  # a bell's outer fifth is three times as wide as its middle fifth
 _LEAST_FLOOR = 6
 _MEAN_DEVIATION = 0.8  # of a bell curve, in standard deviations
 
@@ -61,10 +62,19 @@ def find_valley(positions: np.ndarray, second: np.ndarray, deepest: float = DEEP
         return Valley(positions - low)
     positions = (positions - low) / (high - low)
     deviation = np.abs(positions - second).clip(max=1.5).mean() / _MEAN_DEVIATION
-    z, depth, start, stop = _scan(positions, min(_NARROWEST * deviation, 0.5) * BINS_BETWEEN, deepest)
+    narrowest = min(_NARROWEST * deviation, 0.5) * BINS_BETWEEN
+    z, depth, start, stop = _scan(positions, narrowest, deepest)
+    if z >= LEAST_Z and depth > DEEP and _piles_at_an_end(positions, second):
+        z, depth, start, stop = _scan(positions, narrowest, min(deepest, DEEP))
     if z == 0:
         return Valley(positions)
     return Valley(positions, z, depth, (start + stop) / 2 / BINS_BETWEEN - 0.5, (stop - start) / BINS_BETWEEN)
+
+
+def _piles_at_an_end(positions: np.ndarray, second: np.ndarray) -> bool:
+    """Whether a side is densest at its outer edge: a score pressed against its bound, and not a hill."""
+    edges = (np.quantile(side, [0.01, 0.21, 0.4, 0.6]) for side in (positions[~second], -positions[second]))
+    return any(fifth - edge < _PILED * (after - before) for edge, fifth, before, after in edges)
 
 
 def _median(values: np.ndarray) -> float:

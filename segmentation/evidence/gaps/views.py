@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -13,6 +13,8 @@ from segmentation.work import spread
 
 # A column with nine tenths of its rows on so few values may be a code or a rating: it cannot carry a gap alone.
 _FEW_VALUES = 12
+# On this many, its steps would still pass for the curved borders between stripes.
+_STEPPED_VALUES = 30
 # Beyond this many columns the search runs on their leading principal components.
 _MOST_COLUMNS = 40
 _SKEWED = 0.5
@@ -21,7 +23,7 @@ _STRAY_REACH = 2.5
 _MOST_STRAYS = 0.03  # more would be a thinly spread group
 _NEIGHBOURS = 5
 # Neighbours are sought among this many rows, which keeps the cost linear.
-REFERENCE_ROWS = 2000
+_REFERENCE_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,48 +36,71 @@ class View:
 
     points: np.ndarray
     coded: np.ndarray
+    stepped: np.ndarray
     reach: np.ndarray
     core: np.ndarray
     deepest: float
 
-    def first(self, rows: int) -> View:
-        return View(self.points[:rows], self.coded, self.reach[:rows], self.core[:rows], self.deepest)
+    def for_curves(self) -> View:
+        """The first rows, without the stepped columns, whose every value would be a branch of its own."""
+        first = slice(_REFERENCE_ROWS)
+        points = self.points[first] * ~self.stepped
+        reach = nearest(points, points, _NEIGHBOURS + 1)[0][:, -1] if self.stepped.any() else self.reach[first]
+        return replace(self, points=points, reach=reach, core=self.core[first])
 
     @classmethod
-    def of(cls, columns: np.ndarray, coded: np.ndarray, logged: bool) -> View:
+    def of(cls, columns: np.ndarray, kinds: np.ndarray, logged: bool) -> View:
+        """`kinds` marks the coded columns, and then the stepped ones."""
         low, high = np.quantile(columns, [0.02, 0.98], axis=0)
         inner = np.clip(columns, low, high)
         points = (columns - inner.mean(axis=0)) / np.where(high > low, inner.std(axis=0), columns.std(axis=0))
         if points.shape[1] > _MOST_COLUMNS:
             points = points @ np.linalg.eigh(np.cov(points.T))[1][:, -_MOST_COLUMNS:]
-            coded = np.zeros(points.shape[1], bool)
-        distances, _ = nearest(points, points[:REFERENCE_ROWS], _NEIGHBOURS + 1)
-        reach = np.concatenate([distances[:REFERENCE_ROWS, -1], distances[REFERENCE_ROWS:, -2]])
+            kinds = np.zeros((2, points.shape[1]), bool)
+        distances, _ = nearest(points, points[:_REFERENCE_ROWS], _NEIGHBOURS + 1)
+        reach = np.concatenate([distances[:_REFERENCE_ROWS, -1], distances[_REFERENCE_ROWS:, -2]])
         usual, rare = np.quantile(reach, [0.75, 1 - _MOST_STRAYS])
-        return cls(points, coded, reach, reach <= max(_STRAY_REACH * usual, rare), DEEP if logged else DEEPEST_RIPPLE)
+        return cls(
+            points,
+            kinds[0],
+            kinds[1],
+            reach,
+            reach <= max(_STRAY_REACH * usual, rare),
+            DEEP if logged else DEEPEST_RIPPLE,
+        )
 
 
 def build_views(values: np.ndarray, rng: Generator) -> list[View]:
     """The untied columns as they are, with skew removed, and without the idle ones, where each of those differs."""
-    coded = np.array([_is_coded(column) for column in values.T])
+    kinds = np.array([[_is_coded(column) for column in values.T], stepped_columns(values)])
     smooth = np.column_stack([_untie(column, rng) for column in values.T])
     even = np.column_stack([_unskew(column) for column in smooth.T])
-    choices, logged = [(smooth, coded, False)], (even != smooth).any(axis=0)
+    choices, logged = [(smooth, kinds, False)], (even != smooth).any(axis=0)
     if logged.any():
-        choices.append((even, coded, True))
+        choices.append((even, kinds, True))
     busy = _busy_columns(even)
     if 0 < busy.sum() < len(busy):
-        choices.append((even[:, busy], coded[busy], bool(logged[busy].any())))
+        choices.append((even[:, busy], kinds[:, busy], bool(logged[busy].any())))
     return spread("Looking for gaps", lambda choice: View.of(*choice), choices)
 
 
+def stepped_columns(values: np.ndarray) -> np.ndarray:
+    return np.array([_has_few_values(column, _STEPPED_VALUES) for column in values.T])
+
+
+def _has_few_values(column: np.ndarray, most: int) -> bool:
+    counts = np.unique(column, return_counts=True)[1]
+    return bool(np.sort(counts)[-min(most, len(column) // 5) :].sum() >= 0.9 * len(column))
+
+
 def _is_coded(column: np.ndarray) -> bool:
-    """Few values, unless an empty stretch parts them into runs, as in 1, 2, 3 and 10, 11, 12."""
-    values, counts = np.unique(column, return_counts=True)
-    if np.sort(counts)[-min(_FEW_VALUES, len(column) // 5) :].sum() < 0.9 * len(column):
+    """Few values, unless an all but empty stretch parts them into runs, as in 1, 2, 3 and 10, 11, 12."""
+    if not _has_few_values(column, _FEW_VALUES):
         return False
-    steps, below = np.diff(values), np.cumsum(counts)[:-1] / len(column)
-    return not ((steps >= 4 * np.median(steps)) & (below > 0.1) & (below < 0.9))[1:-1].any()
+    values, counts = np.unique(column, return_counts=True)
+    common = values[counts >= 0.1 * counts.max()]
+    steps = np.diff(common)
+    return len(steps) < 3 or not (steps[1:-1] >= 3 * np.median(steps)).any()
 
 
 def _untie(column: np.ndarray, rng: Generator) -> np.ndarray:
