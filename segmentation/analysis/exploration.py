@@ -81,8 +81,9 @@ class Exploration:
 
     @lazy
     def working_cuts(self) -> list[int]:
-        """The best cuts of a continuum, best first."""
-        ks = [k for k in WORKING_KS if k <= len(self.sweep.partitions)] or [2]
+        """The best cuts of a continuum, best first. A segment for each customer would be stable, and no cut at all."""
+        most = min(len(self.sweep.partitions), len(self.space.points) // 2)
+        ks = [k for k in WORKING_KS if k <= most] or [2]
         return rank_cuts({k: (self.kmeans(k), resampling) for k, resampling in self.resamplings(ks).items()})
 
     def is_workable(self, k: int) -> bool:

@@ -138,6 +138,11 @@ def fit_features(customers: Customers, settings: Settings) -> Features:
         )
 
     preparation = Preparation(scaling=scaling, blanks=settings.blanks, inputs=tuple(steps))
+    if len(frame) * len(preparation.names) > MOST_CELLS:
+        raise InputError(
+            f"With a column for each category, the inputs make {len(frame):,} rows by {len(preparation.names):,} "
+            f"columns, and at most {MOST_CELLS:,} cells are held. Choose fewer inputs, or merge categories."
+        )
     prepared = preparation.transform(frame, customers.left_out)
     notes = preparation_notes(preparation, prepared, settings, blanks, int((kept & ~labelled).sum()), reach)
     return Features(

@@ -149,3 +149,10 @@ def test_each_row_keeps_its_values_through_saving_and_shuffling(scaling):
     np.testing.assert_allclose(fit(frame.iloc[order], scaling=scaling).matrix, features.matrix[order], atol=1e-9)
     variances = pd.Series(features.matrix[features.fitted].var(axis=0)).groupby(features.owners).sum()
     assert features.shares == pytest.approx(dict(variances / variances.sum()))
+
+
+def test_categories_cannot_spread_past_the_limit_on_cells(monkeypatch):
+    table, settings = pd.DataFrame({"Region": list("abcde") * 20}), Settings(columns=("Region",))
+    monkeypatch.setattr("segmentation.features.fit.MOST_CELLS", 499)
+    with pytest.raises(InputError, match="100 rows by 5 columns"):
+        fit_features(build_customers(table, settings), settings)

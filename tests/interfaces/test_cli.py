@@ -33,7 +33,8 @@ def test_run_then_repeat_then_score_then_sql(command, samples, tmp_path):
     assert pd.read_csv(tmp_path / "s.csv")["segment"].equals(labels["segment"])
 
     query = command("sql", first / "model.json", "--table=customers", "--dialect=duckdb")[1]
-    found = duckdb.connect().register("customers", pd.read_csv(file)).sql(query).df().sort_values("Customer ID")
+    with duckdb.connect() as database:
+        found = database.register("customers", pd.read_csv(file)).sql(query).df().sort_values("Customer ID")
     assert found["segment"].fillna(0).tolist() == labels["segment"].fillna(0).tolist()
 
 

@@ -81,6 +81,10 @@ def test_labels_come_on_the_tables_own_index():
     pd.testing.assert_series_equal(analyze(table).labels, expected)
 
 
+def test_a_handful_of_customers_do_not_get_a_segment_each():
+    assert analyze(blobs([6])[0], max_k=40).k == 3
+
+
 def test_columns_may_be_numbered():
     table, groups = blobs([30, 20], columns=3)
     analysis = analyze(pd.DataFrame(table.to_numpy()), columns=np.arange(2), weights={0: 2}, outcome=2, k=np.int64(2))
