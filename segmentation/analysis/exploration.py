@@ -108,11 +108,11 @@ class Exploration:
             self._labellings[k] = label_by_each(self._check_fitter, k, self.starts(k, CHECK_ROWS))
         return self._labellings[k]
 
-    def fit_method(self, method: Method, k: int) -> np.ndarray:
-        """Labels for every row of the space."""
+    def fit_method(self, method: Method, k: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Labels for these rows of the space."""
         fitter = Fitter(self.space.points[self.space.sample[:FIT_ROWS]])
         starts = self.starts(k, FIT_ROWS) if method == "mixture" else []
-        return fitter.label(method, k, starts, self.space.points).astype(np.int8)
+        return fitter.label(method, k, starts, self.space.points[rows]).astype(np.int8)
 
     @lazy
     def rescaled(self) -> dict[Scaling, Features]:

@@ -181,10 +181,16 @@ class Solution:
         exploration, groups = self.exploration, self.exploration.groups
         if not self._cuts_through_groups:
             return None
-        labellings, truth = exploration.labellings(exploration.default_k), exploration.sample_groups[:CHECK_ROWS]
+        k, sample, truth = exploration.default_k, exploration.space.sample, exploration.sample_groups[:CHECK_ROWS]
+        labellings = dict(exploration.labellings(k))
         if self.k == groups.count:
-            labellings = {**labellings, self.method: self.sample_labels[:CHECK_ROWS]}
-        return better_method(self.method, labellings, truth)
+            labellings[self.method] = self.sample_labels[:CHECK_ROWS]
+        # The real fit sees more rows than the check did and can differ, so the best method must also win with that.
+        untried = set(labellings) - {"kmeans"} if len(sample) > CHECK_ROWS else set()
+        while (best := better_method(self.method, labellings, truth)) and best in untried:
+            untried.remove(best)
+            labellings[best] = exploration.fit_method(best, k, sample[:CHECK_ROWS])
+        return best
 
     @lazy
     def outcomes(self) -> list[Outcome]:
