@@ -67,6 +67,7 @@ def run(
     with console.progress():
         from segmentation.analysis import Study
         from segmentation.export import files, labels
+        from segmentation.export.campaign import campaign_note, campaign_table
         from segmentation.model import Model
         from segmentation.reading import read_file
 
@@ -82,12 +83,14 @@ def run(
         analysis.run_checks()
         makers = files.deliverables(analysis, read)
         if wanted:
-            listed = labels.campaign_table(read, analysis.customers, analysis.details, wanted, control, chosen.seed)
+            listed = campaign_table(analysis, read, wanted, control)
             makers["campaign.csv"] = lambda: labels.to_csv(listed, read)
         files.write_files({out / name: make for name, make in makers.items()})
     for note in read.notes:
         console.say(note, "dim")
     _tell(analysis)
+    if wanted and (note := campaign_note(analysis)):
+        console.say(f"\n{note}")
     console.say(f"\nWrote {', '.join(makers)} to {out}. {analysis.no_model_reason or ''}".rstrip())
     if stale := [name for name in every_name if name not in makers and (out / name).exists()]:
         console.say(f"Left in {out} by an earlier run, and not of these segments: {', '.join(stale)}.", "yellow")

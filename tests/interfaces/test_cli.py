@@ -72,7 +72,10 @@ def test_an_order_log_with_a_campaign(command, samples, tmp_path):
     labels = pd.read_csv(tmp_path / "labels.csv")
     assert sorted(labels["Customer ID"]) == sorted(pd.read_csv(file)["Customer ID"].dropna().unique())
     assert (labels["segment"].notna() | labels["note"].notna()).all()
-    assert len(pd.read_csv(tmp_path / "campaign.csv")) == labels["segment"].isin([1, 2]).sum()
+    last_day = pd.read_csv(file)["Order date"].max()[:10]
+    command("score", tmp_path / "model.json", file, "--out", tmp_path / "now.csv", "--end", last_day)
+    now = pd.read_csv(tmp_path / "now.csv").query("segment in [1, 2]")
+    assert pd.read_csv(tmp_path / "campaign.csv")["Customer ID"].tolist() == now["Customer ID"].tolist()
 
 
 @pytest.mark.parametrize(
