@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import socket
+import sys
 import threading
 from pathlib import Path
 from typing import Annotated
@@ -41,6 +43,11 @@ def start(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
     """Start the segmentation dashboard."""
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        print(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with --port.", file=sys.stderr)
+        raise typer.Exit(2) from None
     from streamlit.web import bootstrap
 
     options = {name.replace(".", "_"): value for name, value in streamlit_options(host, port).items()}

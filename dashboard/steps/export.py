@@ -10,12 +10,12 @@ from dashboard import layout
 from dashboard.state import Upload, desk
 from dashboard.widgets import aside, download, fold, receive, segment_key
 from segmentation.analysis import Analysis
+from segmentation.export.campaign import campaign_note, campaign_table, can_be_current
 from segmentation.export.files import deliverables
-from segmentation.export.labels import campaign_table, to_csv
+from segmentation.export.labels import to_csv
 from segmentation.export.sql import DIALECTS, to_sql
 from segmentation.model import Model
 from segmentation.reading import Sheet
-from segmentation.scoring import score
 
 _FILES = {
     "labels.csv": "Every customer with their segment, how clearly they belong, or why they have none.",
@@ -55,22 +55,12 @@ def _campaign(analysis: Analysis, sheet: Sheet) -> None:
     chosen = left.multiselect("Segments", numbers, numbers, format_func=lambda n: analysis.headings[n - 1], wrap=True)
     why = "A random part of each segment is marked as control. Leave them alone, to measure what the campaign adds."
     control = right.number_input("Control group (%)", 0, 90, 0, 5, help=why)
-    orders, current = analysis.customers.settings.orders, False
-    if orders and orders.holdout_days:
-        current = not analysis.no_model_reason and st.toggle("As customers stand on the log's last day", True)
-        aside(
-            f"The files above are based on orders up to {orders.end}, since the later days were held out. "
-            + (
-                "This list moves the window to the latest orders: new customers join it, and the longest gone leave."
-                if current
-                else "So is this list: it misses new customers, and some who look lapsed have bought since."
-            )
-        )
+    current = can_be_current(analysis) and st.toggle("As customers stand on the log's last day", True)
+    if note := campaign_note(analysis, current):
+        aside(note)
 
     def make() -> Iterator[bytes]:
-        log, seed = analysis.model.log if current else None, analysis.settings.seed
-        of = score(analysis.model, sheet.frame, end=log.last) if log else analysis
-        return to_csv(campaign_table(sheet, of.customers, of.details, chosen, control / 100, seed), sheet)
+        return to_csv(campaign_table(analysis, sheet, chosen, control / 100, current), sheet)
 
     download("campaign.csv", make, "campaign.csv", disabled=not chosen)
 

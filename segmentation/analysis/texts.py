@@ -56,7 +56,7 @@ def why_k(analysis: Analysis) -> str:
     if k == exploration.supported_k:
         return f"The number of segments comes from the data.{reason}"
     if settings.k is None and exploration.supported_k is None:
-        return f"The number of segments, {k}, is a working choice, not a discovery: {_why_cut(exploration)}.{reason}"
+        return f"The number of segments, {k}, is a working cut, not a discovery: {_why_cut(exploration)}.{reason}"
     return f"The number of segments, {k}, is the analyst's choice, not a discovery.{reason}"
 
 

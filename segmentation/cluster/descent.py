@@ -18,7 +18,8 @@ _MOST_PASSES = 2000
 # Single-row moves gain little on many rows, so a run more than 100 / rows behind the best cannot catch up.
 _CATCH_UP_ROWS = 100
 # Of tied runs the first is kept. Were rounding error to choose, every search would agree and hide the tie.
-_CLEAR_WIN = 1 - 1e-6
+# This is that error for one tile; over many it averages out.
+_ROUNDING = 1e-6
 
 
 @kernel
@@ -52,7 +53,7 @@ def run_starts(
             wcss[run] = within_squares(values, weights, centres)
             if wcss[run] > least * (1 + _CATCH_UP_ROWS / (tiles * LANES)):
                 break
-        if wcss[run] < least * _CLEAR_WIN:
+        if wcss[run] < least * (1 - _ROUNDING / np.sqrt(tiles)):
             best, least = run, wcss[run]
             for row in range(len(best_labels)):
                 best_labels[row] = labels[row]

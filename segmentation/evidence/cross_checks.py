@@ -14,8 +14,9 @@ from segmentation.work import spread
 # Another method is worth the switch if its ARI with the groups is this good, and this much better than ours.
 _FOLLOWS_WELL = 0.75
 _WORTH_SWITCHING = 0.03
-# Methods this close to the best are tied, and the one listed first, the simpler, is taken.
+# Methods this close to the best are tied. The first is taken: the likeliest to do as well on the whole file.
 _TIED = 0.005
+_PREFERRED: tuple[Method, ...] = ("kmeans", "mixture", "single", "dbscan", "hdbscan", "ward")
 
 
 @dataclass(frozen=True)
@@ -47,5 +48,5 @@ def better_method(method: Method, labellings: dict[Method, np.ndarray], groups: 
     """All the labellings are at the number of groups; `groups` has -1 where a row's group is unknown."""
     known = groups >= 0
     aris = {name: adjusted_rand(groups[known], labels[known]) for name, labels in labellings.items()}
-    best = next(name for name, ari in aris.items() if ari >= max(aris.values()) - _TIED)
+    best = next(name for name in _PREFERRED if aris[name] >= max(aris.values()) - _TIED)
     return best if aris[best] >= max(_FOLLOWS_WELL, aris[method] + _WORTH_SWITCHING) else None

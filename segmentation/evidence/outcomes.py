@@ -16,6 +16,8 @@ _CHANCE = 0.02
 _LEAST_STRENGTH = 0.005
 # A baseline with this share of the segments' strength does as well as they do.
 _AS_WELL = 0.95
+# On fewer rows, a link that predicts 2% of the variation can go unnoticed.
+_TELLING_ROWS = 1000
 _BANDS = 5
 _MOST_LEVELS = 8
 _STRENGTH_ROWS = 100_000
@@ -56,13 +58,16 @@ class Outcome:
         runs = f"{self.level} runs from {self.span} across the segments"
         if self.linked:
             return f"{runs}, though it played no part in forming them."
+        if self.table["customers"].sum() < _TELLING_ROWS * self.table["level"].nunique():
+            return f"{runs}, which on so few customers could be chance."
         return f"{runs}, which is too little to rely on: they say next to nothing about {self.column}."
 
     @property
     def reading(self) -> str:
         if not self.linked:
             return self.headline
-        sentences = [self.headline, f"Knowing the segment predicts {percent(self.strength)} of its variation."]
+        what = "its variation" if self.is_rate else "the variation in how customers rank on it"
+        sentences = [self.headline, f"Knowing the segment predicts {percent(self.strength)} of {what}."]
         for name, strength in self.baselines.items():
             how = "better" if strength * _AS_WELL > self.strength else "as well"
             verdict = f"does {how}" if strength >= _AS_WELL * self.strength else "does less well"

@@ -11,7 +11,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from segmentation.errors import InputError
 from segmentation.reading import Sheet
 from segmentation.table import Customers, as_labels
 from segmentation.table.values import storage_of
@@ -30,10 +29,10 @@ def labels_table(sheet: Sheet, customers: Customers, details: pd.DataFrame) -> p
     added = {name: customers.frame[name] for name in customers.added if name not in theirs}
     theirs = pd.concat([theirs, pd.DataFrame(added)], axis=1) if added else theirs
     ours = details.reset_index(drop=True).round({"clarity": 3})
-    return pd.concat([theirs, ours.rename(columns=lambda name: _unused(name, theirs.columns))], axis=1)
+    return pd.concat([theirs, ours.rename(columns=lambda name: unused_name(name, theirs.columns))], axis=1)
 
 
-def _unused(name: str, taken: Iterable[str]) -> str:
+def unused_name(name: str, taken: Iterable[str]) -> str:
     taken = {other.lower() for other in taken}
     return name if name not in taken else next(f"{name}_{n}" for n in count(2) if f"{name}_{n}" not in taken)
 
@@ -46,27 +45,6 @@ def identities(sheet: Sheet, customers: Customers) -> pd.Series:
     return (
         as_labels(customers.frame[name]) if customers.settings.orders or name not in sheet.cells else sheet.cells[name]
     )
-
-
-def campaign_table(
-    sheet: Sheet, customers: Customers, details: pd.DataFrame, segments: Iterable[int], control: float, seed: int
-) -> pd.DataFrame:
-    """The chosen segments' customers. `control` is the share of each that is drawn to be left alone."""
-    labels, segments = details["segment"].fillna(0).to_numpy(int), sorted(set(segments))
-    if not segments or not set(segments) <= set(range(1, labels.max() + 1)):
-        raise InputError(f"A campaign needs segment numbers from 1 to {labels.max()}, but got {segments or 'none'}.")
-    if not 0 <= control < 1:
-        raise InputError(f"The control group's share must be at least 0 and below 1, but got {control}.")
-    ids = identities(sheet, customers)
-    ours = {"segment_name": details["segment_name"].array}
-    if control:
-        held = np.zeros(len(labels), bool)
-        for segment in segments:
-            members = np.random.default_rng([seed, segment]).permutation(np.flatnonzero(labels == segment))
-            held[members[: round(control * len(members))]] = True
-        ours["group"] = pd.Categorical.from_codes(held.astype(int), ["campaign", "control"])
-    table = ids.to_frame().assign(**{_unused(name, [str(ids.name)]): values for name, values in ours.items()})
-    return table[np.isin(labels, segments)]
 
 
 def to_csv(table: pd.DataFrame, sheet: Sheet) -> Iterator[bytes]:

@@ -100,11 +100,18 @@ def _numeric(name: str, column: pd.Series, distinct: np.ndarray, filled: int) ->
         return Sketch("category", "behaviour", "Its name and its few whole values say that it holds codes.")
     if not measure and ends_in(name, frozenset({"code"})):
         return Sketch("text", "unusable", "A code with many values: its size means nothing.")
+    if not measure and distinct.min() >= 19000101 and distinct.max() <= 21001231 and _are_days(distinct):
+        return Sketch("number", "background", "Dates written as numbers. Set its type to date to segment on it.")
     if says(name, v.YEAR) and distinct.min() >= 1800 and distinct.max() <= 2200:
         return Sketch("number", "background", "A calendar year.")
     if few and not measure and re.fullmatch("[A-Z]{2,3}", name):
         return Sketch("number", "abbreviation", "An abbreviation with a few whole values, which may be codes.")
     return Sketch("number", "behaviour")
+
+
+def _are_days(numbers: np.ndarray) -> bool:
+    """As in 20240423."""
+    return bool(pd.to_datetime(numbers.astype(np.int64).astype(str), format="%Y%m%d", errors="coerce").notna().all())
 
 
 def _textual(name: str, distinct: np.ndarray, filled: int) -> Sketch:

@@ -12,10 +12,10 @@ import pytest
 
 from segmentation import InputError, analyze, read_file, score
 from segmentation.export import workbook
+from segmentation.export.campaign import campaign_table
 from segmentation.export.charts import choosing, evidence, segments
 from segmentation.export.charts.figure import colour
 from segmentation.export.files import deliverables, refuse_overwriting, write_files
-from segmentation.export.labels import campaign_table
 from segmentation.model import Model
 from segmentation.settings import MOST_SEGMENTS
 from tests.tables import HOSTILE, blobs, hostile_table, sample
@@ -124,9 +124,7 @@ def test_the_saved_model_returns_the_training_labels(hostile):
 def test_a_campaign_has_a_seeded_control_group_in_each_segment():
     sheet = sample("clear")
     analysis = analyze(sheet.frame)
-    first, again, other = (
-        campaign_table(sheet, analysis.customers, analysis.details, [1, 3], 0.2, s) for s in (0, 0, 1)
-    )
+    first, again, other = (campaign_table(analyze(sheet.frame, seed=s), sheet, [1, 3], 0.2) for s in (0, 0, 1))
     assert list(first) == ["Customer ID", "segment_name", "group"]
     assert set(first["Customer ID"]) == set(sheet.frame["Customer ID"][analysis.labels.isin([1, 3])])
     shares = (first["group"] == "control").groupby(first["segment_name"], observed=True).mean()
@@ -134,7 +132,7 @@ def test_a_campaign_has_a_seeded_control_group_in_each_segment():
     assert first.equals(again)
     assert not first.equals(other)
     with pytest.raises(InputError, match="from 1 to 4"):
-        campaign_table(sheet, analysis.customers, analysis.details, [7], 0, 0)
+        campaign_table(analysis, sheet, [7])
 
 
 def test_files_are_written_whole_or_not_at_all(tmp_path):

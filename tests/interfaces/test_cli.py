@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 import subprocess
 import sys
 from importlib.metadata import version
@@ -128,3 +129,10 @@ def test_help_imports_nothing_heavy():
 def test_the_samples_are_what_their_script_draws(samples):
     for name, table in draw_all().items():
         assert (samples / name).read_text(encoding="utf-8") == table.to_csv(index=False, lineterminator="\n")
+
+
+def test_the_dashboard_names_a_busy_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        line = [sys.executable, "-m", "dashboard", "--no-browser", f"--port={taken.getsockname()[1]}"]
+        run = subprocess.run(line, capture_output=True, timeout=60)
+    assert (run.returncode, b"--port" in run.stderr, run.stdout) == (2, True, b"")

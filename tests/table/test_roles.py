@@ -191,3 +191,9 @@ def test_repeats():
         'tv repeats whether line is "none".',
     ]
     assert build(table()).repeats == []
+
+
+def test_dates_written_as_numbers_are_not_a_quantity():
+    days = pd.date_range("2022-01-01", periods=60, freq="13D").strftime("%Y%m%d").astype(int)
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3))).add_prefix("x").assign(x3=days)
+    assert build_customers(table, Settings()).inputs == ["x0", "x1", "x2"]

@@ -91,7 +91,9 @@ def rows_affected(case: Case) -> Answer:
         return passed(f"{told} That is too few to matter.")
     return warned(
         f"{told} That is enough to shape the segments.",
-        f"Find out why {worst} is blank: if blank means zero, say so in the file; if not, make it a descriptor.",
+        f"Find out why {worst} is blank: if blank means zero, say so in the file; if not, make it a descriptor."
+        if features.blanks[worst] >= aside
+        else "Check the extreme rows for errors, or use the log scaling so that they can take part.",
     )
 
 

@@ -32,9 +32,9 @@ def no_gap(case: Case) -> Answer:
     dips = [f"{b.first + 1}–{b.second + 1}" for b in case.borders if b.kind == "dip"]
     message = case.structure
     if cuts and len(cuts) == len(case.borders):
-        message = "No border between neighbouring segments is a gap, so customers on either side of one are alike."
+        message = "No gap was found at any border between the segments: they shade into each other."
     elif cuts:
-        message = f"Only cuts, with no gap, divide segments {listing(cuts)}, so customers on either side are alike."
+        message = f"No gap was found between segments {listing(cuts)}: those borders are only cuts."
     if dips:
         message += f" Customers do thin out at {listing(dips)}, but not enough to count."
     if case.groups.count == 1:
