@@ -18,6 +18,7 @@ SAMPLE = 300  # cells, spread over the column, that tell whether it is worth par
 MOST_WORDS = 0.2  # of the cells: "not given" among numbers is a blank, but more words than this make a category
 MOST_GARBLED = 0.02  # of the cells: "5+" or "10-20" hold information, so few may be dropped as typing slips
 CODE = r"^(?:[A-Z]+[-_]?\d{3,}[A-Za-z]*|\d{4,}(?:[-_]?[A-Za-z]{1,2}|-\d{3,4}))$"  # C536379, 85123A, 12345-6789
+CODE_NAME = re.compile(r"(?i)(?:no|nr|number|code|id)\W*$")  # codes under such a name need no remark
 INFINITY = r"(?i)^[-+]?(?:inf|infinity|∞)$"
 THREE_DECIMALS = r"^[-+]?(?:[1-9]\d{0,2}\.\d{3}|\d+)$"
 DATE_NAME = re.compile(
@@ -123,6 +124,8 @@ def _read_messy(name: str, cells: pa.ChunkedArray, stored: pa.ChunkedArray | Non
         garbled = weights[lost][pc.match_substring_regex(odd, r"\d").to_numpy()].sum()
         few = weights[lost].sum() <= max(1, MOST_WORDS * total) and garbled <= max(1, MOST_GARBLED * total)
         codes = kind == "number" and _are_whole(first) and numbers.matches_any(odd, CODE)
+        if not wanted and codes and CODE_NAME.search(name):
+            return Readings("text")
         if not wanted and (codes or not few or total < 3):
             return Readings("text", notes=(f'"{name}" is kept as text: it has {what}. Set its type to change that.',))
         notes += (f'"{name}" has {what}. These count as blank.',)

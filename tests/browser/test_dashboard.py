@@ -160,6 +160,17 @@ def test_a_refusal_is_told_in_full_and_stays_on_its_step(analyst):
     assert "was not made" not in analyst.page.inner_text("body")
 
 
+def test_a_setting_changed_during_a_run_wins(analyst, tmp_path):
+    blobs([30_000, 20_000], apart=2, columns=12)[0].round(3).to_csv(tmp_path / "large.csv", index=False)
+    analyst.upload(tmp_path / "large.csv")
+    analyst.go("2 Scaling")
+    analyst.main.locator("label").filter(has_text="Robust").last.click()
+    analyst.page.get_by_test_id("stProgress").wait_for()
+    analyst.tick("Range 0 to 1")
+    analyst.go("7 Export")
+    assert json.loads(analyst.download("result.json"))["scaling"] == "range"
+
+
 def test_eight_visitors_at_once_get_their_own_results(browser, address, server_folder, tmp_path):
     visitors = [Visitor(browser, address) for _ in range(8)]
     for number, visitor in enumerate(visitors):
