@@ -85,7 +85,12 @@ def _coded(rng):
     return np.column_stack([rng.choice([10, 20, 30, 99], 300), rng.normal(size=(300, 2))])
 
 
-@pytest.mark.parametrize("draw", [_worked_out, _summed, _copied, _coded])
+def _heaped(rng):
+    years = rng.choice(11, 2000, p=np.array([22, 24, 2, 2, 6, 7, 7, 7, 8, 8, 7]) / 100)
+    return np.column_stack([years, rng.normal(size=2000)])
+
+
+@pytest.mark.parametrize("draw", [_heaped, _worked_out, _summed, _copied, _coded])
 def test_the_way_that_a_table_was_put_together_makes_no_groups(draw):
     assert [find_groups(draw(np.random.default_rng(seed)), 0).count for seed in range(3)] == [1, 1, 1]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
@@ -73,6 +73,8 @@ def find_borders(groups: Groups, labels: np.ndarray, points: np.ndarray, centres
     view, k = groups.view, len(centres)
     if view is None:
         return []
+    # A border along a coded column is no gap, but its picture should still run along that column.
+    view = replace(view, coded=np.zeros_like(view.coded))
     members = [np.flatnonzero(labels == segment) for segment in range(k)]
     near = assign(points, centres)
     touching = cross_table(labels, np.where(near.nearest == labels, near.runner_up, near.nearest), (k, k))

@@ -13,6 +13,7 @@ from segmentation.work import spread
 
 # A column with nine tenths of its rows on so few values may be a code or a rating: it cannot carry a gap alone.
 _FEW_VALUES = 12
+_ALL_BUT_EMPTY = 0.15  # of the lower peak on either side
 # On this many, its steps would still pass for the curved borders between stripes.
 _STEPPED_VALUES = 30
 # Beyond this many columns the search runs on their leading principal components.
@@ -98,9 +99,10 @@ def _is_coded(column: np.ndarray) -> bool:
     if not _has_few_values(column, _FEW_VALUES):
         return False
     values, counts = np.unique(column, return_counts=True)
-    common = values[counts >= 0.1 * counts.max()]
-    steps = np.diff(common)
-    return len(steps) < 3 or not (steps[1:-1] >= 3 * np.median(steps)).any()
+    lower_peak = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    common = counts >= _ALL_BUT_EMPTY * lower_peak
+    steps, below = np.diff(values[common]), np.cumsum(counts)[common][:-1] / len(column)
+    return not ((steps >= 3 * np.median(steps)) & (np.abs(below - 0.5) < 0.45))[1:-1].any()
 
 
 def _untie(column: np.ndarray, rng: Generator) -> np.ndarray:
