@@ -15,9 +15,12 @@ from segmentation.cluster.tiles import Tiles, kernel
 
 # Runs this close in WCSS have reached the same optimum, give or take a few rows on a border.
 SAME_WCSS = 1e-4
-# A best run that fewer restarts than this have reached may not be the optimum, so its neighbours are tried.
-_CONFIRMED_BY = 5
-_SWAP_ROUNDS = 3
+# Someone who asks for fewer restarts than this wants a quick or a plain run, and gets no swaps.
+_SWAPS_FROM_RESTARTS = 5
+_SWAP_ROUNDS = 5
+# Few rows have many more local optima, and cost little: each centre is moved once for each time they fit in this,
+# and half of the centres are also moved together.
+_SWAP_ROWS, _MOST_SWAPS = 3000, 10
 
 
 @dataclass(frozen=True)
@@ -55,11 +58,15 @@ def complete(tiles: Tiles, partial: np.ndarray, k: int, rng: Generator) -> Fit:
 
 
 def search(tiles: Tiles, k: int, restarts: int, rng: Generator) -> Fit:
-    """Restarts, then, if few of them agree, tries at moving one of the best run's centres elsewhere."""
+    """Restarts, then tries at moving one of the best run's centres elsewhere."""
     first = best = restart(tiles, k, restarts, rng)
-    if first.reached < _CONFIRMED_BY <= restarts:
+    if restarts >= _SWAPS_FROM_RESTARTS:
+        tries = k * int(np.clip(_SWAP_ROWS // tiles.rows, 1, _MOST_SWAPS))
         for _ in range(_SWAP_ROUNDS):
-            swapped = complete(tiles, np.stack([np.delete(best.centres, c, axis=0) for c in range(k)]), k, rng)
+            swapped = complete(tiles, np.stack([np.delete(best.centres, n % k, axis=0) for n in range(tries)]), k, rng)
+            if tries > k:
+                halves = np.stack([rng.permutation(best.centres)[: k // 2] for _ in range(tries)])
+                swapped = min(swapped, complete(tiles, halves, k, rng), key=lambda fit: fit.wcss)
             if swapped.wcss >= best.wcss * (1 - SAME_WCSS):
                 break
             best = swapped

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segmentation.cluster.kmeans import SAME_WCSS, Fit, complete, descend, finish, search, summarise
+from segmentation.cluster.assign import assign
+from segmentation.cluster.kmeans import Fit, complete, descend, finish, search, summarise
 from segmentation.cluster.space import Space
 from segmentation.errors import InputError
 from segmentation.work import spread
 
 # A sample can misorder optima this close in WCSS, so several go on to a larger one.
-_SAMPLE_ERROR = 0.015
-_SHORTLIST = 6
+_SAMPLE_ERROR = 0.02
+_SHORTLIST = 8
+# Two optima differ if a centre has moved by this share of a row's mean squared distance to its own.
+_DISTINCT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,20 +66,22 @@ def best_partition(space: Space, k: int, restarts: int) -> Partition:
     fit = search(space.search_tiles, k, restarts, space.rng("search", k))
     reached = fit.reached
     if space.sampled:
-        fit = descend(space.shortlist_tiles, _shortlist(fit))
+        fit = descend(space.shortlist_tiles, _shortlist(fit, len(space.points)))
         if space.shortlist_tiles is not space.tiles:
             fit = descend(space.tiles, fit.centres[None])
     return _on_rows(space, fit, reached)
 
 
-def _shortlist(fit: Fit) -> np.ndarray:
+def _shortlist(fit: Fit, rows: int) -> np.ndarray:
     """The centres of the best few distinct optima."""
-    starts, last = [fit.centres], fit.wcss
+    starts = [fit.centres]
     for run in np.argsort(fit.run_wcss):
-        if last * (1 + 2 * SAME_WCSS) < fit.run_wcss[run] <= fit.wcss * (1 + _SAMPLE_ERROR):
-            starts.append(fit.run_centres[run])
-            last = fit.run_wcss[run]
-    return np.stack(starts[:_SHORTLIST])
+        centres = fit.run_centres[run]
+        if fit.run_wcss[run] > fit.wcss * (1 + _SAMPLE_ERROR) or len(starts) == _SHORTLIST:
+            break
+        if min(assign(centres, other).distance.max() for other in starts) ** 2 > _DISTINCT * fit.wcss / rows:
+            starts.append(centres)
+    return np.stack(starts)
 
 
 def _on_rows(space: Space, fit: Fit, reached: int | None) -> Partition:

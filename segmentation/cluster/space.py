@@ -15,7 +15,7 @@ from segmentation.work import lazy
 ALL_ROWS_UP_TO = 20_000
 # Holds 60 rows of a group of 1%, and puts a share's standard error under 0.7 points.
 SAMPLE_ROWS = 6_000
-_SHORTLIST_ROWS = 60_000
+_SEARCH_ROWS, _SHORTLIST_ROWS = 10_000, 60_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,10 @@ class Space:
 
     @lazy
     def search_tiles(self) -> Tiles:
+        return self._stand_in(_SEARCH_ROWS) if self.sampled else self.tiles
+
+    @lazy
+    def check_tiles(self) -> Tiles:
         return self._stand_in(SAMPLE_ROWS) if self.sampled else self.tiles
 
     @lazy

@@ -67,10 +67,10 @@ def jaccard_reading(jaccard: float) -> str:
 
 
 def repeat_searches(space: Space, k: int, restarts: int) -> Searches:
-    points = space.points[space.sample] if space.sampled else None
+    tiles, points = space.check_tiles, space.points[space.sample] if space.sampled else None
 
     def pair(number: int) -> tuple[float, ...]:
-        fits = [search(space.search_tiles, k, restarts, space.rng("repeat", k, number, side)) for side in (0, 1)]
+        fits = [search(tiles, k, restarts, space.rng("repeat", k, number, side)) for side in (0, 1)]
         first, second = (fit.labels if points is None else assign(points, fit.centres).nearest for fit in fits)
         return adjusted_rand(first, second), *(fit.wcss for fit in fits)
 
