@@ -118,7 +118,7 @@ def sampling_note(analysis: Analysis) -> str:
     if not space.sampled:
         return ""
     return (
-        f"The search ran on samples, and the checks on samples of about {len(space.sample):,} customers (standard errors: "
+        f"The search and the checks used samples of about {len(space.sample):,} customers or more (standard errors: "
         f"silhouette {solution.silhouettes.error:.3f}, Jaccard {solution.resampling.error.max():.3f}, a share of "
         f"customers {0.5 / len(space.sample) ** 0.5:.1%} at most). Labels, sizes, centres and WCSS are from all rows."
     )
