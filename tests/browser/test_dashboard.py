@@ -144,16 +144,15 @@ def test_a_campaign_from_an_order_log_has_the_newest_customers(analyst, samples)
 def test_a_role_is_changed_in_the_table(analyst):
     analyst.press("One smooth cloud")
     box = analyst.main.get_by_test_id("stDataFrame").first.bounding_box()
-    analyst.page.mouse.dblclick(box["x"] + 0.35 * box["width"], box["y"] + 35 * 2.5)  # the second row's role
-    analyst.page.get_by_role("option", name="Ignored").click()
+    second_role = box["x"] + 0.35 * box["width"], box["y"] + 35 * 2.5
+    analyst.choose(lambda: analyst.page.mouse.dblclick(*second_role), "Ignored")
     analyst.sees("will be segmented on Titles started")
 
 
 def test_a_refusal_is_told_in_full_and_stays_on_its_step(analyst):
     analyst.press("One smooth cloud")
     analyst.go("4 Stability")
-    analyst.main.get_by_role("combobox").click()
-    analyst.page.get_by_role("option", name="DBSCAN", exact=True).click()
+    analyst.choose(analyst.main.get_by_role("combobox").click, "DBSCAN")
     assert "DBSCAN finds no two" in analyst.page.get_by_role("dialog").get_by_text("DBSCAN").inner_text()
     analyst.page.keyboard.press("Escape")
     analyst.go("5 Segments")

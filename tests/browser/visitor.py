@@ -6,12 +6,21 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 PATIENCE_MS, QUIET_MS = 120_000, 350
 STEPS = ["1 Upload", "2 Scaling", "3 Number of segments", "4 Stability", "5 Segments", "6 Evidence", "7 Export"]
+QUESTIONS = dict(
+    zip(
+        "1234567S",
+        ["in the file", "How much", "How many", "again", "Who are", "claim", "take away", "Where do"],
+        strict=True,
+    )
+)
 
 
 def find_browser():
@@ -71,6 +80,7 @@ class Visitor:
 
     def go(self, step):
         self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=step).click()
+        self.main.get_by_role("heading", level=1, name=QUESTIONS[step[0]]).wait_for()
         self.settle()
 
     def upload(self, path, label="CSV, TSV"):
@@ -102,12 +112,24 @@ class Visitor:
         self._field(label).press("Enter")
         self.settle()
 
+    def choose(self, open_list, option):
+        """A list closes when the page scrolls or redraws under it, so it is opened again as a person would."""
+        for patience in (5_000, 5_000, PATIENCE_MS):
+            open_list()
+            try:
+                self.page.get_by_role("option", name=option, exact=True).click(timeout=patience)
+                return self.settle()
+            except PlaywrightTimeout:
+                self.settle()
+        raise AssertionError(f"{option} was never offered")
+
+    def _search(self, label, option):
+        self._field(label).click()
+        self._field(label).fill(option)
+
     def pick(self, label, *options):
         for option in options:
-            self._field(label).click()
-            self._field(label).fill(option)
-            self.page.get_by_role("option", name=option, exact=True).click()
-            self.settle()
+            self.choose(partial(self._search, label, option), option)
         self.page.mouse.click(150, 600)  # an empty spot, to close the list
         self.settle()
 
