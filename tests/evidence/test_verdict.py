@@ -125,6 +125,12 @@ def test_a_group_of_one_percent_is_found_in_a_large_file(idle_columns):
     assert (analysis.labels == groups + 1).mean() > 0.999
 
 
+@pytest.mark.parametrize("apart", [7, 10])
+def test_a_sparse_group_of_one_percent_is_not_taken_for_strays(apart):
+    points = blobs([3600, 2345, 55], apart=apart)[0].sample(frac=1, random_state=0).to_numpy()
+    assert find_groups(points, 0).count == 3
+
+
 def test_more_segments_than_groups_are_not_natural():
     table, _ = blobs([600, 150], apart=40)
     table.iloc[:600, 2] *= 5

@@ -20,6 +20,8 @@ from segmentation.evidence.gaps.views import View
 # Fewer rows than this, or than this share, are strays and not a group.
 _SMALLEST_GROUP = 8
 _SMALLEST_SHARE = 0.004
+# A small group is so much sparser than the rest that most of its rows pass for strays. These few must not.
+_FEWEST_CORE = 4
 # A border is redrawn through its valley when that moves this share of the smaller side, at most twice.
 _WORTH_REDRAWING = 0.02
 _MOST_REDRAWS = 2
@@ -102,7 +104,9 @@ def join_straight(view: View, pieces: np.ndarray) -> Grouping:
         if untested.pop(pair, None) is None:
             separated = not bends_round(view, first, second, gaps[pair])
             straight.add(pair)
-        elif separated := min(view.core[first].sum(), view.core[second].sum()) >= smallest:
+        elif separated := all(
+            len(side) >= smallest and view.core[side].sum() >= _FEWEST_CORE for side in (first, second)
+        ):
             gaps[pair] = valley = straight_valley(view, first, second, view.deepest)
             beyond = valley.positions > valley.middle
             moved = beyond[: len(first)].sum() + (~beyond[len(first) :]).sum()
