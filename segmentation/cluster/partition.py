@@ -95,8 +95,8 @@ def _on_rows(space: Space, fit: Fit, reached: int | None) -> Partition:
 def sweep_partitions(space: Space, max_k: int, restarts: int) -> list[Partition]:
     """For k = 1 to `max_k`, or to the number of different rows. WCSS never rises with k."""
     ks = range(min(max_k, space.distinct), 0, -1)
-    spread("Preparing the rows", lambda name: getattr(space, name), ["tiles", "search_tiles"])
-    _ = space.shortlist_tiles
+    # Laid out here, or every job would lay them out for itself.
+    _ = space.tiles, space.search_tiles, space.shortlist_tiles
     partitions = spread("Fitting each k", lambda k: best_partition(space, k, restarts), ks)[::-1]
     for k in range(2, len(partitions) + 1):
         fewer = partitions[k - 2]

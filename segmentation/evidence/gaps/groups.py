@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from segmentation.cluster.agreement import cross_table
 from segmentation.cluster.neighbours import nearest
 from segmentation.evidence.gaps.admitting import admit
 from segmentation.evidence.gaps.joining import Grouping, column_pieces, compact_pieces, join_branches, join_straight
@@ -76,8 +77,7 @@ def find_groups(values: np.ndarray, seed: int) -> Groups:
     jobs = [(view, pieces) for pieces in [_BRANCHES, *sizes[::-1], _BY_COLUMN] for view in range(len(views))]
     tries = spread("Looking for gaps", attempt, jobs)
     curved = tries[: len(views)]
-    measured = values[:, ~stepped_columns(values)]
-    if len(rows) <= _MOAT_ROWS and measured.size:
+    if len(rows) <= _MOAT_ROWS and (measured := values[:, ~stepped_columns(values)]).size:
         curved += [_Try(found, views[0], _BRANCHES) for found in find_moats(measured, rng)]
 
     straight, winding = _agreed(tries[len(views) :]), max(curved, key=_merit)
@@ -112,7 +112,5 @@ def _overrules(winding: Grouping, straight: Grouping) -> bool:
     """Straight borders stand unless curved ones find more groups, or a surer gap that a straight group spans."""
     if winding.count == 1 or winding.count > straight.count:
         return winding.count > 1
-    known = winding.labels >= 0
-    table = np.zeros((straight.count, winding.count))
-    np.add.at(table, (straight.labels[: len(known)][known], winding.labels[known]), 1)
+    table = cross_table(straight.labels[: len(winding.labels)], winding.labels)
     return bool(table.max(axis=1).sum() < _NESTED * table.sum() and winding.weakest > straight.weakest)
