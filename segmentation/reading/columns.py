@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,7 @@ from segmentation.reading.sheet import Grid, Question
 from segmentation.settings import Reading
 from segmentation.wording import count, listing
 
+Result = TypeVar("Result")
 MEANINGS = {
     ".": "a decimal point",
     ",": "a decimal comma",
@@ -38,39 +41,54 @@ def type_columns(grid: Grid, reading: Reading) -> Typed:
     if unknown := [f'"{name}"' for name in reading.types if name not in names]:
         raise InputError(f"A type is set for {listing(unknown)}, but the columns are {listing(names)}. Check the name.")
     stored = [None] * len(names) if grid.stored is None else grid.stored.columns
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works on a column without the interpreter's lock
-        readings = pool.map(read_column, names, grid.cells.columns, stored, map(reading.types.get, names))
-        found = dict(zip(names, readings, strict=True))
+    wanted = map(reading.types.get, names)
+    found = dict(zip(names, _each(read_column, names, grid.cells.columns, stored, wanted), strict=True))
     given: dict[str, str | None] = {"number": reading.decimal, "date": reading.date_order}
     proven = {kind: {_only_way(way) for way in found.values() if way.kind == kind} - {""} for kind in given}
 
-    columns, types, notes, questions = {}, {}, list[str](), []
+    ways, types, notes, questions = {}, {}, list[str](), []
     settled: dict[tuple[str, str], list[str]] = {}
     used: dict[str, list[str]] = {"number": [], "date": []}
-    for name in names:
-        column = found.pop(name)  # let go of each column's other readings as soon as it is done
-        notes += column.notes
+    for name, column in found.items():
         way, reason = None, ""
         if column.kind != "text":
             way, reason = _settle(column, given[column.kind], proven[column.kind], grid.decided.separator)
             if way is None:
                 questions.append(_ask(name, column))
-        if way is None:
-            columns[name], types[name] = as_text(grid.cells[name]), "text"
-            continue
-        values = column.values[way] if column.rows is None else column.values[way][column.rows]
-        values = _finite(name, values, notes) if column.kind == "number" else values
-        columns[name], types[name] = np.require(values, requirements="W"), column.kind  # Arrow's are read-only
-        used[column.kind] += [way] if way else []
-        if reason:
+        ways[name], types[name] = way, "text" if way is None else column.kind
+        if way:
+            used[column.kind].append(way)
+        if way and reason:
             settled.setdefault((way, reason), []).append(f'"{name}"')
+
+    # Popped, to let go of each column's other readings as soon as it is done.
+    finished = _each(lambda name: _finish(name, found.pop(name), ways[name], grid.cells[name]), names)
+    columns = {name: values for name, (values, _) in zip(names, finished, strict=True)}
+    notes += [note for _, own in finished for note in own]
     notes += [f"Read {listing(which)} with {MEANINGS[way]}, {reason}." for (way, reason), which in settled.items()]
 
     frame = pd.DataFrame(columns, copy=False)
     frame.attrs["questions"] = {each.column: {"kind": each.kind, "message": each.message} for each in questions}
-    usual = {kind: given[kind] or max(ways, key=ways.count, default=None) for kind, ways in used.items()}
+    usual = {kind: given[kind] or max(seen, key=seen.count, default=None) for kind, seen in used.items()}
     decided = grid.decided.but(decimal=usual["number"], date_order=usual["date"], types=types)
     return Typed(frame, decided, tuple(notes), tuple(questions))
+
+
+def _each(do: Callable[..., Result], *arguments: Iterable[Any]) -> list[Result]:
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works on a column without the interpreter's lock
+        return list(pool.map(do, *arguments))
+
+
+def _finish(
+    name: str, column: Readings, way: str | None, cells: pa.ChunkedArray
+) -> tuple[pd.Series | np.ndarray, list[str]]:
+    """The column as it goes into the frame, and the notes on it."""
+    notes = list(column.notes)
+    if way is None:
+        return as_text(cells), notes
+    values = column.values[way] if column.rows is None else column.values[way][column.rows]
+    values = _finite(name, values, notes) if values.dtype.kind == "f" else values
+    return np.require(values, requirements="W"), notes  # Arrow's are read-only
 
 
 def _only_way(column: Readings) -> str:

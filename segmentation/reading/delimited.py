@@ -6,6 +6,7 @@ import codecs
 import csv
 import io
 import re
+import sys
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -51,7 +52,7 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
     lengths = Counter(len(cells) for _, cells in head[header.body :] if any(cells))
     usual = max(lengths, key=lambda length: (lengths[length], length == len(header.names)), default=0)
     width = max(len(header.names), usual) if header.row else max(lengths)
-    lines = data.count(b"\n") or data.count(b"\r")
+    lines = limits.count_lines(data) or data.count(b"\r")
     limits.check_shape(lines - header.body, width)
 
     columns, notes = None, list[str]()
@@ -65,13 +66,13 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
     return replace(grid, decided=grid.decided.but(encoding=encoding, separator=separator), notes=(*grid.notes, *notes))
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    given = encoding
-    encoding = given or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+def _as_utf8(data: bytes, given: str | None) -> tuple[bytes, str]:
+    # With a `max_bytes` near the file's size, chardet's compiled build copies the file twice.
+    encoding = given or chardet.detect(data, max_bytes=sys.maxsize, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(NOT_A_TABLE.format("an image, a PDF or other binary data"))
-    if encoding == "ascii" and not given:
-        return data, encoding  # UTF-8 already, which spares two copies of a large file
+    if encoding in ("ascii", "utf-8") and not given and data[-1:].isascii():
+        return data, encoding  # checked already, but for a last character that may be cut off
     try:
         return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
     except (LookupError, ValueError):

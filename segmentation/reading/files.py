@@ -92,7 +92,7 @@ def _gunzip(data: bytes) -> bytes:
             limits.check_bytes(unpacked.tell() + len(step))
             limits.check_shape(lines, 1)
             unpacked.write(step)
-            lines += step.count(b"\n")
+            lines += limits.count_lines(step)
     return unpacked.getvalue()
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from segmentation.errors import InputError
-from segmentation.reading import numbers
+from segmentation.reading import characters, numbers
 from segmentation.reading.header import Header, kind_of, quote
 from segmentation.reading.sheet import Grid
 from segmentation.settings import Reading
@@ -41,21 +41,18 @@ def lay_out(header: Header, columns: list[pa.ChunkedArray], stored: list[pa.Arra
     names, renamed = name_columns([given[i] for i in places], places, quiet=not header.row)
     table = pa.table([columns[i] for i in places], names=names)
 
-    empty = _rows_equal_to(table, [""] * len(places))
-    repeats = _rows_equal_to(table, [given[i] for i in places]) & ~empty
-    subtotals = pc.is_in(table.column(0), pa.array(SUBTOTALS)).to_numpy()
-    rows = np.flatnonzero(~(empty | repeats | subtotals))
+    rows, empty, repeats, subtotals = _sort_rows(table, [given[i] for i in places])
     notes = header.notes + renamed
     footer = _footer(table, rows)
     rows = rows[: len(rows) - len(footer)]
     if not len(rows):
         raise InputError(NO_ROWS)
-    if gaps := int(empty[rows[0] : rows[-1]].sum()):
+    if gaps := int(((empty > rows[0]) & (empty < rows[-1])).sum()):
         notes.append(f"Skipped {count(gaps, 'empty row')} between the rows of data.")
-    if repeats.any():
-        notes.append(f"Skipped {count(int(repeats.sum()), 'repeat')} of the header.")
-    if subtotals.any():
-        notes.append(f"Skipped {count(int(subtotals.sum()), 'row')} of subtotals.")
+    if repeats:
+        notes.append(f"Skipped {count(repeats, 'repeat')} of the header.")
+    if subtotals:
+        notes.append(f"Skipped {count(subtotals, 'row')} of subtotals.")
     if footer:
         notes.append(f"Skipped {count(len(footer), 'row')} of totals or notes below the data: {listing(footer)}.")
     exact = None if stored is None else _take(pa.table([stored[i] for i in places], names=names), rows)
@@ -94,11 +91,24 @@ def _take(table: pa.Table, rows: np.ndarray) -> pa.Table:
     return table.filter(keep)
 
 
+def _sort_rows(table: pa.Table, names: list[str]) -> tuple[np.ndarray, np.ndarray, int, int]:
+    """The places of the rows of data and of the empty rows, and how many rows repeat the header or hold subtotals."""
+    telltales = pa.array([None, "", names[0], *SUBTOTALS])
+    suspect = pc.is_in(characters.trim(table.column(0)), telltales)
+    if not pc.any(suspect).as_py():
+        return np.arange(len(table)), np.arange(0), 0, 0
+    places, few = np.flatnonzero(suspect), table.filter(suspect)
+    empty = _rows_equal_to(few, [""] * len(names))
+    repeats = _rows_equal_to(few, names) & ~empty
+    subtotals = pc.is_in(few.column(0), pa.array(SUBTOTALS)).to_numpy()
+    rows = np.delete(np.arange(len(table)), places[empty | repeats | subtotals])
+    return rows, places[empty], int(repeats.sum()), int(subtotals.sum())
+
+
 def _rows_equal_to(table: pa.Table, row: list[str]) -> np.ndarray:
     same = np.ones(table.num_rows, bool)
     for column, cell in zip(table.columns, row, strict=True):
-        trimmed = pc.utf8_trim_whitespace(column)
-        same &= pc.equal(trimmed, cell).fill_null(not cell).to_numpy()
+        same &= pc.equal(characters.trim(column), cell).fill_null(not cell).to_numpy()
         if not same.any():
             break
     return same

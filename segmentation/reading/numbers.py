@@ -6,14 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from segmentation.reading import characters
+
 CURRENCY = (
     r"(?:R|US|A|AU|C|CA|NZ|HK|S|MX)?\$|[€£¥₹₩₽₺₪₫฿₱₦]|zł|Kč|kr\.?|Rs\.?|Ft|"
     "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|ZAR"
 )
 SPACE = "[ \u00a0\u202f\u2009]"
 MINUS = "-\u2212\u2013"
+EXACT_DIGITS = 15  # a float holds every whole number of this many digits
 # Leading zeros, more digits than a float holds, or a phone number: arithmetic would change these.
-IDENTIFIER = r"^(?:0\d+|\d{16,}|\+\d{10,})$"
+IDENTIFIER = rf"^(?:0\d+|\d{{{EXACT_DIGITS + 1},}}|\+\d{{10,}})$"
 
 
 def pattern(mark: str) -> str:
@@ -34,9 +37,26 @@ def parse_plain(texts: pa.ChunkedArray) -> np.ndarray | None:
     """The values if every cell is a bare number with a decimal point, as in a clean file."""
     try:
         texts.slice(0, 50).cast(pa.float64())  # a cast that fails is slow, so fail on a few
-        return texts.cast(pa.float64()).to_numpy()
+        return _cast(texts, pa.float64())
     except pa.ArrowInvalid:
         return None
+
+
+def parse_counts(texts: pa.ChunkedArray) -> np.ndarray | None:
+    """The values as integers if every cell is a few digits and nothing else."""
+    if texts.null_count or not characters.lie_between(texts, "0", "9"):
+        return None
+    lengths = pc.min_max(pc.binary_length(texts)).as_py()
+    return _cast(texts, pa.int64()) if 0 < lengths["min"] <= lengths["max"] <= EXACT_DIGITS else None
+
+
+def _cast(texts: pa.ChunkedArray, kind: pa.DataType) -> np.ndarray:
+    """A chunk at a time into one array. Arrow's own would be read-only, and need a copy."""
+    values, at = np.empty(len(texts), kind.to_pandas_dtype()), 0
+    for chunk in texts.chunks:
+        values[at : at + len(chunk)] = chunk.cast(kind).to_numpy(zero_copy_only=False)
+        at += len(chunk)
+    return values
 
 
 def parse(texts: pa.ChunkedArray, mark: str) -> np.ndarray:
@@ -57,8 +77,9 @@ def parse(texts: pa.ChunkedArray, mark: str) -> np.ndarray:
 
 def has_identifiers(texts: pa.ChunkedArray) -> bool:
     length = pc.binary_length(texts)
-    suspect = pc.or_(pc.greater(length, 10), pc.and_(pc.starts_with(texts, "0"), pc.greater(length, 1)))
-    return matches_any(texts.filter(suspect), IDENTIFIER)
+    one, ten = pa.array([1, 10], length.type)  # against Python's integers, every length would be widened first
+    suspect = pc.or_(pc.greater(length, ten), pc.and_(pc.starts_with(texts, "0"), pc.greater(length, one)))
+    return bool(pc.any(suspect).as_py()) and matches_any(texts.filter(suspect), IDENTIFIER)
 
 
 def matches_any(texts: pa.ChunkedArray, regex: str) -> bool:

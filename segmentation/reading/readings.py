@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from segmentation.reading import blanks, dates, numbers
+from segmentation.reading import blanks, characters, dates, numbers
 from segmentation.wording import count, listing
 
 SAMPLE = 300  # cells, spread over the column, that tell whether it is worth parsing at all
@@ -25,7 +25,7 @@ DATE_NAME = re.compile(
     r"(?<!to.)(?<![a-z])(?:(?:order|invoice|birth|join|start|end)?date|dt|dob|datum|fecha)(?![a-z])"  # not "to date"
     r"|^(?:joined|created|updated|registered|signup|signed.up|birthday)(?:.at|.on)?$"
 )
-EXACT_INTEGERS = 1e15
+EXACT_INTEGERS = 10.0**numbers.EXACT_DIGITS
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def read_column(name: str, cells: pa.ChunkedArray, stored: pa.ChunkedArray | Non
 
 
 def as_text(cells: pa.ChunkedArray) -> pd.Series:
-    texts = pc.utf8_trim_whitespace(cells.cast(pa.large_string()))
+    texts = characters.trim(cells.cast(pa.large_string()))
     blank = pc.is_in(texts, pa.array(blanks.ALWAYS, pa.large_string()))
     texts = pc.if_else(blank, None, texts) if pc.any(blank).as_py() else texts
     # macOS stores an accent apart from its letter, which would make two categories of one.
@@ -66,7 +66,9 @@ def as_text(cells: pa.ChunkedArray) -> pd.Series:
 
 
 def _normalize(texts: pa.ChunkedArray, telltale: str, form: str) -> pa.ChunkedArray:
-    if not numbers.matches_any(texts.filter(pc.invert(pc.string_is_ascii(texts))), telltale):
+    if characters.are_ascii(texts) or not numbers.matches_any(
+        texts.filter(pc.invert(pc.string_is_ascii(texts))), telltale
+    ):
         return texts
     changed = [text and unicodedata.normalize(form, text) for text in texts.to_pylist()]  # type: ignore[arg-type]
     return pa.chunked_array([changed], texts.type)
@@ -74,21 +76,26 @@ def _normalize(texts: pa.ChunkedArray, telltale: str, form: str) -> pa.ChunkedAr
 
 def _read_clean(texts: pa.ChunkedArray, stored: pa.ChunkedArray | None, wanted: str | None) -> Readings | None:
     """The quick way, for a column that is all bare numbers or all ISO dates."""
-    values = numbers.parse_plain(texts)
+    counts = numbers.parse_counts(texts)
+    values = numbers.parse_plain(texts) if counts is None else counts
     if values is None:
         days = None if wanted == "number" else dates.parse_plain(texts)
         return None if days is None else Readings("date", {"": days})
-    if _are_whole(values):
+    if counts is not None or _are_whole(values):
         if not wanted and numbers.has_identifiers(texts):
             return Readings("text")
-        if not pc.any(pc.match_substring(texts, ".")).as_py():
+        if counts is not None or not _has_point(texts):
             return Readings("number", {"": values})
     if stored is not None and stored.null_count == texts.null_count:
         return Readings("number", {"": values})
     for part in (texts.slice(0, SAMPLE), texts):
         if not pc.all(pc.match_substring_regex(part, THREE_DECIMALS), min_count=0).as_py():
-            return Readings("number", {"." if numbers.matches_any(part, r"\.") else "": values})
+            return Readings("number", {"." if _has_point(part) else "": values})
     return None
+
+
+def _has_point(texts: pa.ChunkedArray) -> bool:
+    return any(pc.any(pc.match_substring(part, ".")).as_py() for part in (texts.slice(0, SAMPLE), texts))
 
 
 def _are_whole(values: np.ndarray) -> bool:
@@ -98,6 +105,8 @@ def _are_whole(values: np.ndarray) -> bool:
 def _read_messy(name: str, cells: pa.ChunkedArray, stored: pa.ChunkedArray | None, wanted: str | None) -> Readings:
     filled = cells.drop_null()
     sample = _tidy(filled.take(np.arange(0, len(filled), len(filled) // SAMPLE + 1))).drop_null()
+    if not wanted and pc.match_substring_regex(sample, r"\d").to_numpy().sum() < len(sample) / 2:
+        return Readings("text")  # without compiling the long patterns
     numeric = pc.match_substring_regex(sample, f"^(?:{numbers.pattern('.')}|{numbers.pattern(',')})$").to_numpy().sum()
     dated = dates.are_shaped(sample).sum()
     if not wanted and max(numeric, dated) < len(sample) / 2:
@@ -162,7 +171,7 @@ def _are_same(best: dict[str, np.ndarray]) -> bool:
 
 def _tidy(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Trimmed, with full-width digits made ordinary, and every spelling of a blank as null."""
-    texts = _normalize(pc.utf8_trim_whitespace(cells), r"[０-９]", "NFKC")
+    texts = _normalize(characters.trim(cells), r"[０-９]", "NFKC")
     return pc.if_else(pc.is_in(pc.utf8_lower(texts), pa.array(blanks.AMONG_VALUES, texts.type)), None, texts)
 
 
