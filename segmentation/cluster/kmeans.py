@@ -17,7 +17,7 @@ from segmentation.cluster.tiles import Tiles, kernel
 SAME_WCSS = 1e-4
 # Someone who asks for fewer restarts than this wants a quick or a plain run, and gets no swaps.
 _SWAPS_FROM_RESTARTS = 5
-_SWAP_ROUNDS = 5
+_MOST_GAINS = 5
 # Few rows have many more local optima, and cost little: each centre is moved once for each time they fit in this,
 # and half of the centres are also moved together.
 _SWAP_ROWS, _MOST_SWAPS = 3000, 10
@@ -57,20 +57,27 @@ def complete(tiles: Tiles, partial: np.ndarray, k: int, rng: Generator) -> Fit:
     return _run(tiles, starts, kept, rng.random((runs, k, 2 + int(math.log(k)))))
 
 
-def search(tiles: Tiles, k: int, restarts: int, rng: Generator) -> Fit:
-    """Restarts, then tries at moving one of the best run's centres elsewhere."""
+def search(tiles: Tiles, k: int, restarts: int, rng: Generator, patience: int = 1) -> Fit:
+    """Restarts, then rounds of moving the best run's centres elsewhere, until `patience` rounds have gained nothing."""
     first = best = restart(tiles, k, restarts, rng)
-    if restarts >= _SWAPS_FROM_RESTARTS:
-        tries = k * int(np.clip(_SWAP_ROWS // tiles.rows, 1, _MOST_SWAPS))
-        for _ in range(_SWAP_ROUNDS):
-            swapped = complete(tiles, np.stack([np.delete(best.centres, n % k, axis=0) for n in range(tries)]), k, rng)
-            if tries > k:
-                halves = np.stack([rng.permutation(best.centres)[: k // 2] for _ in range(tries)])
-                swapped = min(swapped, complete(tiles, halves, k, rng), key=lambda fit: fit.wcss)
-            if swapped.wcss >= best.wcss * (1 - SAME_WCSS):
-                break
-            best = swapped
+    gains = failures = 0
+    while restarts >= _SWAPS_FROM_RESTARTS and gains < _MOST_GAINS and failures < patience:
+        swapped = _swap(tiles, best.centres, rng)
+        if swapped.wcss < best.wcss * (1 - SAME_WCSS):
+            best, gains = swapped, gains + 1
+        else:
+            failures += 1
     return Fit(best.centres, best.labels, best.wcss, first.run_wcss, first.run_centres)
+
+
+def _swap(tiles: Tiles, centres: np.ndarray, rng: Generator) -> Fit:
+    k = len(centres)
+    tries = k * int(np.clip(_SWAP_ROWS // tiles.rows, 1, _MOST_SWAPS))
+    best = complete(tiles, np.stack([np.delete(centres, n % k, axis=0) for n in range(tries)]), k, rng)
+    if tries == k:
+        return best
+    halves = np.stack([rng.permutation(centres)[: k // 2] for _ in range(tries)])
+    return min(best, complete(tiles, halves, k, rng), key=lambda fit: fit.wcss)
 
 
 def _run(tiles: Tiles, starts: np.ndarray, kept: int, draws: np.ndarray) -> Fit:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -15,8 +16,11 @@ from segmentation.work import spread
 # A sample can misorder optima this close in WCSS, so several go on to a larger one.
 _SAMPLE_ERROR = 0.02
 _SHORTLIST = 8
-# Two optima differ if a centre has moved by this share of a row's mean squared distance to its own.
-_DISTINCT = 0.05
+# Two optima differ if a centre has moved by this share of a row's mean squared distance to its own. Those far apart
+# are shortlisted first, so that one optimum's near copies cannot fill the list.
+_FAR_APART, _APART = 0.05, 0.01
+# On few rows the best optimum can be rare, and more rounds of swaps cost little: one for each time they fit in this.
+_PATIENCE_ROWS, _MOST_PATIENCE = 10_000, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +67,8 @@ def best_partition(space: Space, k: int, restarts: int) -> Partition:
     require_distinct(space, k)
     if k == 1:
         return Partition.of(space.points, np.zeros(len(space.points), np.int8), restarts)
-    fit = search(space.search_tiles, k, restarts, space.rng("search", k))
+    patience = int(np.clip(_PATIENCE_ROWS // len(space.points), 1, _MOST_PATIENCE))
+    fit = search(space.search_tiles, k, restarts, space.rng("search", k), patience)
     reached = fit.reached
     if space.sampled:
         fit = descend(space.shortlist_tiles, _shortlist(fit, len(space.points)))
@@ -75,11 +80,11 @@ def best_partition(space: Space, k: int, restarts: int) -> Partition:
 def _shortlist(fit: Fit, rows: int) -> np.ndarray:
     """The centres of the best few distinct optima."""
     starts = [fit.centres]
-    for run in np.argsort(fit.run_wcss):
-        centres = fit.run_centres[run]
-        if fit.run_wcss[run] > fit.wcss * (1 + _SAMPLE_ERROR) or len(starts) == _SHORTLIST:
+    close = [run for run in np.argsort(fit.run_wcss) if fit.run_wcss[run] <= fit.wcss * (1 + _SAMPLE_ERROR)]
+    for share, centres in product((_FAR_APART, _APART), fit.run_centres[close]):
+        if len(starts) == _SHORTLIST:
             break
-        if min(assign(centres, other).distance.max() for other in starts) ** 2 > _DISTINCT * fit.wcss / rows:
+        if min(assign(centres, other).distance.max() for other in starts) ** 2 > share * fit.wcss / rows:
             starts.append(centres)
     return np.stack(starts)
 
