@@ -8,11 +8,16 @@ from segmentation.cluster.kernels import gather_border, hartigan_pass, lloyd_pas
 from segmentation.cluster.lanes import LANES
 from segmentation.cluster.tiles import inlined, kernel
 
-# Late passes move only rows near a border. Once fewer than 1 row in 100 moves, passes run on about the
+# Late passes move only rows near a border. Once fewer than 1 row in 50 moves, passes run on about the
 # nearest eighth alone until that settles; a pass over every row then has the last word.
-_CALM = 100
+_CALM = 50
 _BORDER_SHARE = 8
 _BORDER_PAYS_FROM_TILES = 32
+# Centres drift the same way for dozens of passes, so each pass starts this share of the last step further on
+# (Nesterov's momentum). That about halves a slow run, and coasts over shallow optima. The early passes, when more than
+# 1 row in 8 moves, and the last few rows go without.
+_MOMENTUM = 0.8
+_TURMOIL, _LAST_ROWS = 8, 4
 # float32 ties can cycle. Far above what convergence takes; the chosen fit is finished in float64 regardless.
 _MOST_PASSES = 2000
 # Single-row moves gain little on many rows, so a run more than 100 / rows behind the best cannot catch up.
@@ -40,6 +45,7 @@ def run_starts(
         np.empty(room * LANES, np.int64),
     )
     sums, counts, point = np.empty((k, columns)), np.empty(k), np.empty((1, columns))
+    trail = np.empty((2, k, columns), np.float32)
     wcss, best, best_labels, least = np.empty(len(starts)), 0, np.empty(tiles * LANES, np.int8), np.inf
     for run in range(len(starts)):
         centres = starts[run]
@@ -48,8 +54,10 @@ def run_starts(
         labels[:] = -1
         sums[:] = 0
         counts[:] = 0
+        for c, j in np.ndindex(k, columns):
+            trail[0, c, j] = trail[1, c, j] = centres[c, j]
         for single_rows in (False, True):
-            _converge(single_rows, values, weights, labels, margins, sums, counts, centres, point, border)
+            _converge(single_rows, values, weights, labels, margins, sums, counts, centres, point, trail, border)
             wcss[run] = within_squares(values, weights, centres)
             if wcss[run] > least * (1 + _CATCH_UP_ROWS / (tiles * LANES)):
                 break
@@ -71,12 +79,13 @@ def _converge(
     counts: np.ndarray,
     centres: np.ndarray,
     point: np.ndarray,
+    trail: np.ndarray,
     border: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
 ) -> None:
     border_values, border_weights, border_labels, border_rows = border
     tiles = len(values)
     for _ in range(_MOST_PASSES):
-        moved = _pass(single_rows, values, weights, tiles, labels, margins, sums, counts, centres, point)
+        moved = _pass(single_rows, values, weights, tiles, labels, margins, sums, counts, centres, point, trail)
         if moved == 0:
             return
         if tiles < _BORDER_PAYS_FROM_TILES or moved * _CALM > tiles * LANES:
@@ -88,7 +97,17 @@ def _converge(
         near = -(-taken // LANES)
         for _ in range(_MOST_PASSES):
             if not _pass(
-                single_rows, border_values, border_weights, near, border_labels, margins, sums, counts, centres, point
+                single_rows,
+                border_values,
+                border_weights,
+                near,
+                border_labels,
+                margins,
+                sums,
+                counts,
+                centres,
+                point,
+                trail,
             ):
                 break
         for i in range(taken):
@@ -107,10 +126,34 @@ def _pass(
     counts: np.ndarray,
     centres: np.ndarray,
     point: np.ndarray,
+    trail: np.ndarray,
 ) -> int:
     if single_rows:
         return hartigan_pass(values, weights, tiles, labels, margins, sums, counts, centres, point)
-    return lloyd_pass(values, weights, tiles, labels, margins, sums, counts, centres)
+    moved = lloyd_pass(values, weights, tiles, labels, margins, sums, counts, centres)
+    drifting = _LAST_ROWS < moved < len(margins) // _TURMOIL
+    return max(moved, _run_ahead(centres, counts, trail, drifting))
+
+
+@inlined
+def _run_ahead(centres: np.ndarray, counts: np.ndarray, trail: np.ndarray, drifting: bool) -> int:
+    """Carries the centres past their means, unless the last pass pulled them back.
+
+    `trail` holds the means before that pass, and the centres that it started from. Returns 1 if those differed, since
+    only a pass from the means themselves shows that a run has converged.
+    """
+    was_ahead, onward = False, 0.0
+    for c in range(len(centres)):
+        for j in range(centres.shape[1]):
+            was_ahead |= trail[0, c, j] != trail[1, c, j]
+            onward += counts[c] * (centres[c, j] - trail[0, c, j]) * (centres[c, j] - trail[1, c, j])
+    share = _MOMENTUM if drifting and onward > 0 else 0.0
+    for c in range(len(centres)):
+        for j in range(centres.shape[1]):
+            mean = centres[c, j]
+            centres[c, j] = trail[1, c, j] = mean + share * (mean - trail[0, c, j])
+            trail[0, c, j] = mean
+    return int(was_ahead)
 
 
 @inlined
