@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,7 +16,7 @@ from segmentation.describe.projection import Projection, project
 from segmentation.evidence.cross_checks import label_by_each
 from segmentation.evidence.gaps.groups import Groups, find_groups
 from segmentation.evidence.scalings import rescale
-from segmentation.evidence.stability import Resampling, resample_kmeans
+from segmentation.evidence.stability import Resampling, Searches, repeat_searches, resample_kmeans
 from segmentation.evidence.sweep import Sweep
 from segmentation.evidence.working_cut import WORKING_KS, is_workable, rank_cuts
 from segmentation.features import Features
@@ -34,6 +35,13 @@ class Exploration:
     _beyond_sweep: dict[int, Partition] = field(default_factory=dict)
     _resamplings: dict[int, Resampling] = field(default_factory=dict)
     _labellings: dict[int, dict[Method, np.ndarray]] = field(default_factory=dict)
+    _searches: dict[int, Searches] = field(default_factory=dict)
+
+    def with_roles(self, customers: Customers, settings: Settings) -> Exploration:
+        """For the same rows and inputs with other descriptors or outcomes. Nothing computed here depends on those."""
+        other = copy(self)
+        vars(other).update(customers=customers, settings=settings)
+        return other
 
     @lazy
     def space(self) -> Space:
@@ -78,6 +86,11 @@ class Exploration:
         if new := [k for k in ks if k not in self._resamplings]:
             self._resamplings.update(zip(new, resample_kmeans(self.space, [self.kmeans(k) for k in new]), strict=True))
         return {k: self._resamplings[k] for k in ks}
+
+    def searches(self, k: int) -> Searches:
+        if k not in self._searches:
+            self._searches[k] = repeat_searches(self.space, k, self.settings.restarts)
+        return self._searches[k]
 
     @lazy
     def working_cuts(self) -> list[int]:

@@ -20,7 +20,7 @@ from segmentation.evidence.gaps.borders import Border, find_borders, follows, ho
 from segmentation.evidence.outcomes import Outcome, check_outcomes
 from segmentation.evidence.scalings import ScalingEffect, scaling_effects
 from segmentation.evidence.silhouette import Silhouettes, silhouettes
-from segmentation.evidence.stability import Resampling, Searches, repeat_searches, resample_kmeans, resample_method
+from segmentation.evidence.stability import Resampling, Searches, resample_kmeans, resample_method
 from segmentation.evidence.verdict import Verdict, give_verdict, tell_structure
 from segmentation.settings import Method, Scaling
 from segmentation.work import lazy, report
@@ -122,10 +122,9 @@ class Solution:
     def silhouettes(self) -> Silhouettes:
         return silhouettes(self.exploration.space, self.partition)
 
-    @lazy
+    @property
     def searches(self) -> Searches | None:
-        restarts = self.exploration.settings.restarts
-        return repeat_searches(self.exploration.space, self.k, restarts) if self.method == "kmeans" else None
+        return self.exploration.searches(self.k) if self.method == "kmeans" else None
 
     @lazy
     def resampling(self) -> Resampling:

@@ -18,8 +18,11 @@ from segmentation.work import report
 
 Stage = TypeVar("Stage")
 
-TABLE_SETTINGS = {"orders", "derived", "filters", "columns", "roles", "outcome", "reference_date"}
-EXPLORATION_SETTINGS = TABLE_SETTINGS | {"scaling", "weights", "blanks", "outliers", "max_k", "restarts", "seed"}
+_ROW_SETTINGS = {"orders", "derived", "filters", "reference_date"}
+_ROLE_SETTINGS = {"columns", "roles", "outcome"}
+TABLE_SETTINGS = _ROW_SETTINGS | _ROLE_SETTINGS
+# Of the roles, an exploration depends only on which columns they make inputs.
+_EXPLORATION_SETTINGS = _ROW_SETTINGS | {"scaling", "weights", "blanks", "outliers", "max_k", "restarts", "seed"}
 # An exploration holds a few copies of the matrix, so only small tables keep several.
 _KEEP_SEVERAL_UP_TO_CELLS = 2_000_000
 
@@ -28,7 +31,7 @@ class Study:
     def __init__(self, table: pd.DataFrame) -> None:
         self.table = table
         self._customers: dict[str, Customers] = {}
-        self._explorations: dict[str, Exploration] = {}
+        self._explorations: dict[Any, Exploration] = {}
         self._solutions: dict[Any, Solution] = {}
         self._analyses: dict[Any, Analysis] = {}
 
@@ -53,13 +56,21 @@ class Study:
         customers = self.customers(settings)
 
         def prepare() -> Exploration:
-            self._solutions.clear()
-            self._analyses.clear()
+            self._forget_solutions()
             report("Scaling the columns")
             return Exploration(customers, fit_features(customers, settings), settings)
 
-        key = _key(_settled(settings, customers), EXPLORATION_SETTINGS)
-        return _kept(self._explorations, key, self._room, prepare)
+        inputs = tuple((name, customers.columns[name].kind) for name in customers.inputs)
+        key = _key(_settled(settings, customers), _EXPLORATION_SETTINGS), inputs
+        exploration = _kept(self._explorations, key, self._room, prepare)
+        if _key(exploration.customers.settings, _ROLE_SETTINGS) != _key(customers.settings, _ROLE_SETTINGS):
+            self._forget_solutions()
+            self._explorations[key] = exploration = exploration.with_roles(customers, settings)
+        return exploration
+
+    def _forget_solutions(self) -> None:
+        self._solutions.clear()
+        self._analyses.clear()
 
     def solve(self, settings: Settings) -> Solution:
         exploration = self.explore(settings)

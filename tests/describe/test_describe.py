@@ -130,3 +130,19 @@ def test_a_refit_keeps_the_earlier_numbers_and_names(analysis):
     refit = study.analyze(study.analyze(Settings()).settings_like(earlier))
     assert refit.names == earlier.names
     assert (refit.labels == analysis.labels[later.index]).mean() > 0.99
+
+
+@pytest.mark.parametrize("change", [{"outcome": "Region"}, {"roles": {"Region": "ignored"}}])
+def test_another_outcome_or_descriptor_reuses_the_search_and_gives_a_fresh_study_s_result(change):
+    study, settings = Study(TABLE), Settings(k=3, restarts=5, max_k=4)
+    first = study.analyze(settings)
+    before = first.to_dict(), first.solution.profiles.wide(first.names)
+    second, fresh = study.analyze(settings.but(**change)), Study(TABLE).analyze(settings.but(**change))
+    assert second.exploration.sweep is first.exploration.sweep
+    assert second.solution.searches is first.solution.searches
+    assert second.to_dict() == fresh.to_dict()
+    profile = second.solution.profiles.wide(second.names)
+    pd.testing.assert_frame_equal(profile, fresh.solution.profiles.wide(fresh.names))
+    assert not profile.equals(before[1])
+    assert study.analyze(settings).to_dict() == before[0]
+    assert study.explore(settings.but(outcome="Basket value")).sweep is not first.exploration.sweep
