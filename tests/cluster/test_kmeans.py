@@ -5,8 +5,8 @@ from sklearn.cluster import KMeans
 
 from segmentation import analyze
 from segmentation.cluster.kernels import lloyd_pass
-from segmentation.cluster.kmeans import descend, finish, restart, summarise
-from segmentation.cluster.partition import best_partition, sweep_partitions
+from segmentation.cluster.kmeans import Fit, descend, finish, restart, search, summarise
+from segmentation.cluster.partition import _shortlist, best_partition, sweep_partitions
 from segmentation.cluster.space import Space
 from segmentation.cluster.tiles import Tiles, kernel
 from tests.tables import blobs, cloud, triangles, two_rings
@@ -142,3 +142,32 @@ def test_a_sampled_search_gives_exact_figures_and_keeps_far_rows():
 def test_a_kernel_runs_where_its_code_cannot_be_kept():
     nowhere = eval("lambda x: x + 1")  # it has no source file, so numba finds no folder for it
     assert kernel(nowhere)(2) == 3
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_run_ends_on_its_means_and_not_ahead_of_them(seed):
+    rng = np.random.default_rng(seed)
+    points = rng.random((3000, 4))  # evenly spread rows drift the longest
+    fit = restart(Tiles.of(points), 6, 10, rng)
+    for centres, wcss in zip(fit.run_centres, fit.run_wcss, strict=True):
+        labels = ((points[:, None] - centres) ** 2).sum(axis=2).argmin(axis=1)
+        means = pd.DataFrame(points).groupby(labels).mean().to_numpy()
+        np.testing.assert_allclose(centres, means, atol=1e-5)
+        assert wcss == pytest.approx(((points - means[labels]) ** 2).sum(), rel=1e-5)
+
+
+def test_more_patience_never_loses_and_finds_rarer_optima():
+    tables = [Tiles.of(np.random.default_rng(seed).normal(size=(300, 4))) for seed in range(20)]
+    hasty, patient = (
+        np.array([search(tiles, 10, 5, np.random.default_rng(0), patience).wcss for tiles in tables])
+        for patience in (1, 5)
+    )
+    assert (patient <= hasty).all()
+    assert (patient < hasty).any()
+
+
+def test_the_shortlist_takes_far_optima_before_near_ones_and_no_copies():
+    shifts, wcss = np.array([0, 0.01, 0.15, 1.0, 2.0]), np.array([100, 100.1, 100.2, 100.3, 110])
+    centres = np.array([[0.0], [10.0]]) + shifts[:, None, None]
+    starts = _shortlist(Fit(centres[0], np.zeros(100), 100.0, wcss, centres), rows=100)
+    assert starts[:, 0, 0].tolist() == [0, 1.0, 0.15]
