@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from segmentation.reading import Sheet
+from segmentation.reading import Sheet, characters
 from segmentation.table import Customers, as_labels
 from segmentation.table.values import storage_of
 from segmentation.work import spread
@@ -73,6 +73,8 @@ def _cells(cells: pd.Series, sheet: Sheet) -> pa.Array:
     else:
         texts = pa.array(cells if cells.dtype == "str" else as_labels(cells)).cast(_TEXT)
     texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+    if not "." <= sheet.separator <= "9" and characters.lie_between(pa.chunked_array([texts]), ".", "9"):
+        return texts  # bare numbers
     if pc.any(risky := pc.match_substring_regex(texts, _FORMULA)).as_py():
         risky = pc.and_not(risky, pc.match_substring_regex(texts, _SIGNED_NUMBER))
         texts = pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)
