@@ -14,6 +14,7 @@ from segmentation.errors import InputError
 from segmentation.reading import characters, numbers
 from segmentation.reading.header import Header, kind_of, quote
 from segmentation.reading.sheet import Grid
+from segmentation.reading.subtotals import find_subtotals
 from segmentation.settings import Reading
 from segmentation.wording import count, listing
 
@@ -95,14 +96,13 @@ def _sort_rows(table: pa.Table, names: list[str]) -> tuple[np.ndarray, np.ndarra
     """The places of the rows of data and of the empty rows, and how many rows repeat the header or hold subtotals."""
     telltales = pa.array([None, "", names[0], *SUBTOTALS])
     suspect = pc.is_in(characters.trim(table.column(0)), telltales)
-    if not pc.any(suspect).as_py():
-        return np.arange(len(table)), np.arange(0), 0, 0
-    places, few = np.flatnonzero(suspect), table.filter(suspect)
+    places = np.flatnonzero(suspect) if pc.any(suspect).as_py() else np.arange(0)
+    few = table.filter(suspect) if len(places) else table.slice(0, 0)
     empty = _rows_equal_to(few, [""] * len(names))
     repeats = _rows_equal_to(few, names) & ~empty
-    subtotals = pc.is_in(few.column(0), pa.array(SUBTOTALS)).to_numpy()
-    rows = np.delete(np.arange(len(table)), places[empty | repeats | subtotals])
-    return rows, places[empty], int(repeats.sum()), int(subtotals.sum())
+    subtotals = np.union1d(places[pc.is_in(few.column(0), pa.array(SUBTOTALS)).to_numpy()], find_subtotals(table))
+    rows = np.delete(np.arange(len(table)), np.union1d(places[empty | repeats], subtotals))
+    return rows, places[empty], int(repeats.sum()), len(subtotals)
 
 
 def _rows_equal_to(table: pa.Table, row: list[str]) -> np.ndarray:
