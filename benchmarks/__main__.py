@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 from importlib import import_module
 
-PARTS = ("interfaces", "analysis", "browser", "verdict")  # first the one that measures its children's memory
+# First the one that measures its children's memory.
+PARTS = ("interfaces", "reading", "analysis", "browser", "verdict")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")

@@ -1,4 +1,4 @@
-"""Everything around the analysis: reading, orders, the other methods, exports, scoring and whole commands."""
+"""Everything around the analysis: workbooks, orders, the other methods, exports, scoring and whole commands."""
 
 from __future__ import annotations
 
@@ -52,9 +52,6 @@ def _command(*arguments: object, **environment: str) -> tuple[float, float]:
 
 def _in_process(folder: Path, seed: int) -> Iterator[Row]:
     warm_up()
-    for name, label in (("medium.csv", "6,000 × 7"), ("large.csv", "1,000,000 × 10")):
-        yield f"`read_table`, {label} CSV", _best_of_three(partial(read_table, folder / name))
-        yield "… `pandas.read_csv` on the same file", _best_of_three(partial(pd.read_csv, folder / name))
     continuum(30_000, 10, seed).to_excel(folder / "book.xlsx", index=False)
     yield "`read_table`, 30,000 × 10 workbook", _best_of_three(partial(read_table, folder / "book.xlsx"))
     log = order_log(np.random.default_rng(seed), 100_000)
