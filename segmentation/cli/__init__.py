@@ -43,7 +43,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Redirected output on Windows would lose the letters of a column's name, and SQL needs them.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # The libraries that a command imports make millions of lasting objects, which the collector would walk again and
+    # The libraries that a command imports make a host of lasting objects, which the collector would walk again and
     # again, and once more at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

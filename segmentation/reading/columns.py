@@ -75,6 +75,7 @@ def type_columns(grid: Grid, reading: Reading) -> Typed:
 
 
 def _each(do: Callable[..., Result], *arguments: Iterable[Any]) -> list[Result]:
+    """Not `work.spread`, which lists the BLAS libraries once, and would do so here before SciPy's is loaded."""
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works on a column without the interpreter's lock
         return list(pool.map(do, *arguments))
 

@@ -81,7 +81,7 @@ def name_columns(given: list[str], places: list[int] | None = None, quiet: bool 
 
 
 def _has_text(column: pa.ChunkedArray) -> bool:
-    return bool(pc.any(pc.not_equal(pc.utf8_trim_whitespace(column), "")).as_py())
+    return bool(pc.any(pc.not_equal(characters.trim(column), "")).as_py())
 
 
 def _take(table: pa.Table, rows: np.ndarray) -> pa.Table:
@@ -96,8 +96,7 @@ def _sort_rows(table: pa.Table, names: list[str]) -> tuple[np.ndarray, np.ndarra
     """The places of the rows of data and of the empty rows, and how many rows repeat the header or hold subtotals."""
     telltales = pa.array([None, "", names[0], *SUBTOTALS])
     suspect = pc.is_in(characters.trim(table.column(0)), telltales)
-    places = np.flatnonzero(suspect) if pc.any(suspect).as_py() else np.arange(0)
-    few = table.filter(suspect) if len(places) else table.slice(0, 0)
+    places, few = np.flatnonzero(suspect), table.filter(suspect)
     empty = _rows_equal_to(few, [""] * len(names))
     repeats = _rows_equal_to(few, names) & ~empty
     subtotals = np.union1d(places[pc.is_in(few.column(0), pa.array(SUBTOTALS)).to_numpy()], find_subtotals(table))
@@ -159,7 +158,7 @@ def _sums_up(above: pa.Table, row: list[str], labelled: bool) -> bool:
     for column, cell in zip(above.columns, row, strict=True):
         if kind_of(cell) != "number":
             continue
-        texts = pa.chunked_array([*pc.utf8_trim_whitespace(column).chunks, pa.array([cell], column.type)])
+        texts = pa.chunked_array([*characters.trim(column).chunks, pa.array([cell], column.type)])
         match = False
         for mark in ".,":
             values = numbers.parse(texts, mark)

@@ -76,15 +76,16 @@ def _normalize(texts: pa.ChunkedArray, telltale: str, form: str) -> pa.ChunkedAr
 
 def _read_clean(texts: pa.ChunkedArray, stored: pa.ChunkedArray | None, wanted: str | None) -> Readings | None:
     """The quick way, for a column that is all bare numbers or all ISO dates."""
-    counts = numbers.parse_counts(texts)
-    values = numbers.parse_plain(texts) if counts is None else counts
+    if (counts := numbers.parse_counts(texts)) is not None:
+        return Readings("text") if not wanted and numbers.has_identifiers(texts) else Readings("number", {"": counts})
+    values = numbers.parse_plain(texts)
     if values is None:
         days = None if wanted == "number" else dates.parse_plain(texts)
         return None if days is None else Readings("date", {"": days})
-    if counts is not None or _are_whole(values):
+    if _are_whole(values):
         if not wanted and numbers.has_identifiers(texts):
             return Readings("text")
-        if counts is not None or not _has_point(texts):
+        if not _has_point(texts):
             return Readings("number", {"": values})
     if stored is not None and stored.null_count == texts.null_count:
         return Readings("number", {"": values})
