@@ -55,7 +55,7 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
     head = [[_text(cell) for cell in row] for row in rows[: (reading.header_row or 0) + HEAD_ROWS]]
     header = find_header(head, reading.header_row)
     columns = list(zip_longest(*rows[header.body :]))
-    cells = [pa.array([_text(cell) or None for cell in column], pa.string()) for column in columns]
+    cells = [pa.chunked_array([[_text(cell) or None for cell in column]], pa.string()) for column in columns]
     stored = [pa.array([_number(cell) for cell in column], pa.float64()) for column in columns]
     grid = lay_out(header, cells, stored)
     choice = (f'Read the sheet "{chosen}", one of {len(sheets)}.',) if len(sheets) > 1 else ()
