@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from segmentation.cluster.kmeans import summarise
 from segmentation.cluster.methods import CHECK_ROWS, FIT_ROWS, Fitter
 from segmentation.cluster.partition import Partition, best_partition, require_distinct, sweep_partitions
 from segmentation.cluster.space import Space
@@ -57,7 +58,8 @@ class Exploration:
 
     @lazy
     def sweep(self) -> Sweep:
-        return Sweep(self.space, sweep_partitions(self.space, self.settings.max_k, self.settings.restarts))
+        max_k, restarts = self.settings.max_k, self.settings.restarts
+        return Sweep(self.space, sweep_partitions(self.space, max_k, restarts, self._group_centres))
 
     @lazy
     def groups(self) -> Groups:
@@ -74,11 +76,16 @@ class Exploration:
         labels[self.groups.rows] = self.groups.labels
         return labels
 
+    @lazy
+    def _group_centres(self) -> np.ndarray:
+        """A start for k-means, whose random seeds seldom fall in a small group when there are many columns."""
+        return summarise(self.space.points[self.space.sample], self.sample_groups, self.groups.count)[0]
+
     def kmeans(self, k: int) -> Partition:
         if k <= len(self.sweep.partitions):
             return self.sweep.partitions[k - 1]
         if k not in self._beyond_sweep:
-            self._beyond_sweep[k] = best_partition(self.space, k, self.settings.restarts)
+            self._beyond_sweep[k] = best_partition(self.space, k, self.settings.restarts, self._group_centres)
         return self._beyond_sweep[k]
 
     def resamplings(self, ks: Iterable[int]) -> dict[int, Resampling]:

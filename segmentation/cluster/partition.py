@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from segmentation.cluster.assign import assign
-from segmentation.cluster.kmeans import Fit, complete, descend, finish, search, summarise
+from segmentation.cluster.kmeans import SAME_WCSS, Fit, complete, descend, finish, search, summarise
 from segmentation.cluster.space import Space
 from segmentation.errors import InputError
 from segmentation.work import spread
@@ -63,7 +63,8 @@ def require_distinct(space: Space, k: int) -> None:
         )
 
 
-def best_partition(space: Space, k: int, restarts: int) -> Partition:
+def best_partition(space: Space, k: int, restarts: int, hint: np.ndarray | None = None) -> Partition:
+    """`hint` is a set of centres found in some other way, which is one more start if there are k of them."""
     require_distinct(space, k)
     if k == 1:
         return Partition.of(space.points, np.zeros(len(space.points), np.int8), restarts)
@@ -72,8 +73,12 @@ def best_partition(space: Space, k: int, restarts: int) -> Partition:
     reached = fit.reached
     if space.sampled:
         fit = descend(space.shortlist_tiles, _shortlist(fit, len(space.points)))
-        if space.shortlist_tiles is not space.tiles:
-            fit = descend(space.tiles, fit.centres[None])
+    if hint is not None and len(hint) == k:
+        hinted = descend(space.shortlist_tiles, hint[None])
+        if hinted.wcss < fit.wcss * (1 - SAME_WCSS):
+            fit, reached = hinted, 0
+    if space.shortlist_tiles is not space.tiles:
+        fit = descend(space.tiles, fit.centres[None])
     return _on_rows(space, fit, reached)
 
 
@@ -97,12 +102,12 @@ def _on_rows(space: Space, fit: Fit, reached: int | None) -> Partition:
     return Partition.of(space.points, labels, reached)
 
 
-def sweep_partitions(space: Space, max_k: int, restarts: int) -> list[Partition]:
+def sweep_partitions(space: Space, max_k: int, restarts: int, hint: np.ndarray | None = None) -> list[Partition]:
     """For k = 1 to `max_k`, or to the number of different rows. WCSS never rises with k."""
     ks = range(min(max_k, space.distinct), 0, -1)
     # Laid out here, or every job would lay them out for itself.
     _ = space.tiles, space.search_tiles, space.shortlist_tiles
-    partitions = spread("Fitting each k", lambda k: best_partition(space, k, restarts), ks)[::-1]
+    partitions = spread("Fitting each k", lambda k: best_partition(space, k, restarts, hint), ks)[::-1]
     for k in range(2, len(partitions) + 1):
         fewer = partitions[k - 2]
         if partitions[k - 1].wcss > fewer.wcss:

@@ -171,3 +171,15 @@ def test_the_shortlist_takes_far_optima_before_near_ones_and_no_copies():
     centres = np.array([[0.0], [10.0]]) + shifts[:, None, None]
     starts = _shortlist(Fit(centres[0], np.zeros(100), 100.0, wcss, centres), rows=100)
     assert starts[:, 0, 0].tolist() == [0, 1.0, 0.15]
+
+
+@pytest.mark.parametrize("rows", [8_000, 150_000])
+def test_a_small_separated_group_that_the_restarts_miss_gets_its_segment(rows):
+    rng = np.random.default_rng(0)
+    group = rng.choice(3, rows, p=[0.6, 0.39, 0.01])
+    points = rng.normal(size=(rows, 10))
+    points[group == 1, 0] += 12
+    points[group == 2, 1] += 14
+    analysis = analyze(pd.DataFrame(points).add_prefix("x"), max_k=4, restarts=1, outliers="keep")
+    assert analysis.verdict == "natural"
+    assert (analysis.labels.to_numpy(int) == group + 1).all()
